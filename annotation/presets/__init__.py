@@ -1,0 +1,27 @@
+"""Ready-made set-ups for known books. Each is a folder of data.
+
+`preset.toml` holds the section types, `rules.toml` the rules that cut the book, and `starters/` invented examples.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from annotation.presets.schema import LANGUAGES, Kind, Label, Preset, Shape, TagSet
+from annotation.text import InputError
+
+__all__ = ["FOLDER", "LANGUAGES", "Kind", "Label", "Preset", "Shape", "TagSet", "load_preset", "preset_names"]
+
+FOLDER = Path(__file__).parent
+
+
+def preset_names() -> list[str]:
+    return sorted(path.parent.name for path in FOLDER.glob("*/preset.toml"))
+
+
+@cache
+def load_preset(name: str) -> Preset:
+    if name not in preset_names():
+        raise InputError(f"There is no preset “{name}”. Choose from {', '.join(preset_names())}.")
+    return msgspec.toml.decode((FOLDER / name / "preset.toml").read_bytes(), type=Preset)

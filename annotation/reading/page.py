@@ -1,0 +1,43 @@
+"""A page as read: lines of words, with their place in the scan."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Box = tuple[int, int, int, int]  # left, top, right, bottom, in the page's own coordinates
+Role = Literal["body", "head", "number", "mark", "table"]  # running head, page number, printer's mark
+
+
+class Word(Struct, frozen=True, array_like=True, gc=False):
+    text: str
+    box: Box | None = None
+    confidence: float | None = None  # of the OCR, 0 to 1
+
+
+class Line(Struct, omit_defaults=True):
+    """A printed line. A word broken at its end stays broken here; sections join it."""
+
+    words: list[Word]
+    box: Box | None = None
+    role: Role = "body"
+    size: float | None = None  # of the type, in the page's coordinates
+    bold: bool = False
+    block: int = 0  # lines of one region or paragraph of the source share this number
+    column: int = 0  # counts up along the reading order whenever the text moves to another column
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+
+class Table(Struct):
+    box: Box
+    rows: list[list[str]]
+
+
+class Page(Struct, omit_defaults=True):
+    lines: list[Line]  # in reading order
+    width: int = 0  # 0 for text without geometry
+    height: int = 0
+    number: str = ""  # as printed; empty where none was found
+    tables: list[Table] = []

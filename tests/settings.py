@@ -1,0 +1,1 @@
+from workbench.settings import *  # noqa: F403
