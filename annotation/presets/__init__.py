@@ -9,9 +9,21 @@ from pathlib import Path
 import msgspec
 
 from annotation.presets.schema import LANGUAGES, Kind, Label, Preset, Shape, TagSet
-from annotation.text import InputError
+from annotation.presets.templates import Starter, expand
+from annotation.text import InputError, TaggedText
 
-__all__ = ["FOLDER", "LANGUAGES", "Kind", "Label", "Preset", "Shape", "TagSet", "load_preset", "preset_names"]
+__all__ = [
+    "FOLDER",
+    "LANGUAGES",
+    "Kind",
+    "Label",
+    "Preset",
+    "Shape",
+    "TagSet",
+    "load_preset",
+    "load_starter",
+    "preset_names",
+]
 
 FOLDER = Path(__file__).parent
 
@@ -25,3 +37,11 @@ def load_preset(name: str) -> Preset:
     if name not in preset_names():
         raise InputError(f"There is no preset “{name}”. Choose from {', '.join(preset_names())}.")
     return msgspec.toml.decode((FOLDER / name / "preset.toml").read_bytes(), type=Preset)
+
+
+def load_starter(preset_name: str, type_id: str) -> list[TaggedText]:
+    """The invented examples that let a section type be tagged before anyone has corrected a section."""
+    files = {path.stem: path for path in FOLDER.glob("*/starters/*.toml") if path.parts[-3] == preset_name}
+    if type_id not in files:
+        return []
+    return expand(msgspec.toml.decode(files[type_id].read_bytes(), type=Starter))
