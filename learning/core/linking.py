@@ -1,0 +1,164 @@
+"""Joining tags into records, by the two methods of Swaileh et al. (2020), section 5.2.
+
+The paper puts its `link` tag on the words between a record's tags. Here a second, small CRF puts it on each gap
+as a whole. So records may touch, and sections whose links are unknown still teach the tags.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from annotation.text import Record, TaggedText
+from learning.core.batch import Batch, Neighbours
+from learning.core.lattice import Lattice
+from learning.core.states import Found, locate
+from learning.core.x import X
+from learning.engines.chain import Chain, Group, fit_chain, keys_of
+from learning.engines.words import STOP, Lexicon, describe
+
+# What a tag does: begin a record, go on with the last one, begin one that shares tags with the last one, join none.
+BEGIN, LINK, SHARE, ALONE = range(4)
+
+Linked = tuple[tuple[Record, ...], float]  # a section's records, and the probability of all of them given the tags
+
+
+class LinkTag:
+    """Learns from the words in the gap before each tag, and from the labels around it."""
+
+    def __init__(self, lexicon: Lexicon, chain: Chain, shareable: Sequence[int]) -> None:
+        self.lexicon, self.chain, self.shareable = lexicon, chain, shareable
+
+    @classmethod
+    def fit(cls, sections: Sequence[TaggedText], labels: Sequence[str], lexicon: Lexicon) -> Self:
+        batch = Batch([section.text for section in sections])
+        found = locate(batch, [section.spans for section in sections], labels)
+        moves = np.array([move for section in sections for move in moves_of(section)], np.intp)
+        settings = {"c2": X("lc2", 0.3), "max_iterations": 40, "feature.possible_transitions": True}
+        chain = fit_chain(_gap_features(batch, found, lexicon), moves, found.bounds, 4, settings)
+        shareable = {
+            labels.index(section.spans[index].label)
+            for section in sections
+            for one, other in pairwise(section.records or ())
+            for index in {*one.spans} & {*other.spans}
+        }
+        return cls(lexicon, chain, sorted(shareable))
+
+    def link(self, batch: Batch, found: Found, chances: np.ndarray) -> list[Linked]:
+        if not len(found.label):
+            return [((), 1.0)] * len(batch.texts)
+        scores = self.chain.scores(_gap_features(batch, found, self.lexicon), len(found.label))
+        near = Neighbours(found.bounds)
+        scores[near.before == 0, LINK : SHARE + 1] = -np.inf
+        lattice = Lattice(scores, self.chain.transitions, found.bounds)
+        moves = lattice.path
+        member = np.flatnonzero(moves != ALONE)
+        opens = (moves != LINK) | (near.previous(moves != ALONE) < 0)
+        cuts = np.append(np.flatnonzero(opens[member]), len(member))
+        first, last = member[cuts[:-1]], member[cuts[1:] - 1]
+        # A record is right if its tags are, and if it ends where it should.
+        sure = lattice.stretch(first, last + 1) * np.minimum.reduceat(chances[member], cuts[:-1])
+        inner = near.after[last] > 0
+        sure[inner] *= (1 - lattice.chance_of(last[inner] + 1, np.full(inner.sum(), LINK))).clip(0)
+        places = near.before[member].tolist()
+        groups = [tuple(places[start:end]) for start, end in pairwise(cuts.tolist())]
+        for number in np.flatnonzero((moves[first] == SHARE) & (near.previous(moves != ALONE)[first] >= 0)):
+            labels = found.label[first[number] - near.before[first[number]] :]
+            one, other = groups[number - 1 : number + 1]
+            groups[number - 1 : number + 1] = self._borrow(one, other, labels), self._borrow(other, one, labels)
+        records = [
+            Record(group, confidence=chance) for group, chance in zip(groups, sure.round(4).tolist(), strict=True)
+        ]
+        ranges = pairwise(first.searchsorted(found.bounds).tolist())
+        return [(tuple(records[a:b]), whole) for (a, b), whole in zip(ranges, lattice.whole().tolist(), strict=True)]
+
+    def _borrow(self, record: tuple[int, ...], lender: tuple[int, ...], labels: np.ndarray) -> tuple[int, ...]:
+        lacking = set(self.shareable) - {labels[index] for index in record}
+        return tuple(sorted([*record, *(index for index in lender if labels[index] in lacking)]))
+
+
+class MinimumDistance:
+    """Joins the closest tags first, as long as they fit one record shape and no label comes twice."""
+
+    def __init__(self, shapes: Sequence[Sequence[int]]) -> None:
+        self.shapes = [frozenset(shape) for shape in shapes]
+
+    def link(self, batch: Batch, found: Found, chances: np.ndarray) -> list[Linked]:
+        labels, gaps, sure = found.label.tolist(), (found.first - np.roll(found.end, 1)).tolist(), chances.tolist()
+        return [(self._join(labels[a:b], gaps[a:b], sure[a:b]), 1.0) for a, b in pairwise(found.bounds.tolist())]
+
+    def _join(self, labels: list[int], gaps: list[int], chances: list[float]) -> tuple[Record, ...]:
+        other_end = list(range(len(labels)))  # kept true at both ends of each run
+        cuts = set(range(len(labels) + 1))
+        for right in sorted(range(1, len(labels)), key=gaps.__getitem__):
+            first, last = other_end[right - 1], other_end[right]
+            joined = set(labels[first : last + 1])
+            if len(joined) == last + 1 - first and any(joined <= shape for shape in self.shapes):
+                other_end[first], other_end[last] = last, first
+                cuts.remove(right)
+        return tuple(
+            Record(tuple(range(first, end)), confidence=round(min(chances[first:end]), 4))
+            for first, end in pairwise(sorted(cuts))
+            if any(labels[first] in shape for shape in self.shapes)
+        )
+
+
+def moves_of(section: TaggedText) -> list[int]:
+    """What each tag does, in the terms that the link tag is learned in."""
+    records = sorted(sorted(record.spans) for record in section.records or ())
+    homes: list[list[list[int]]] = [[] for _ in section.spans]
+    for record in records:
+        for index in record:
+            homes[index].append(record)
+    moves: list[int] = []
+    current: list[int] = []
+    for own in homes:
+        if not own:
+            moves.append(ALONE)
+        elif current in own:
+            moves.append(LINK)
+        else:
+            moves.append(SHARE if {*current} & {*own[0]} else BEGIN)
+            current = own[0]
+    return moves
+
+
+def _gap_features(batch: Batch, found: Found, lexicon: Lexicon) -> list[Group]:
+    words, word = describe(batch, lexicon)
+    gist, role = np.append(words.gist[word], np.uint64(0)), words.role[word]
+    near = Neighbours(found.bounds)
+    label = {offset: near.shift(found.label, offset, -2) for offset in range(-2, 3)}
+    start = np.where(near.before > 0, near.shift(found.end, -1), found.first)
+    length = (found.first - start).clip(0)
+    size = np.where(length < 4, length, np.frexp(length)[1] + 1)
+    head = [np.where(length > step, gist.take(start + step, mode="clip"), 0) for step in range(3)]
+    tail = [np.where(length > step, gist.take(found.first - 1 - step, mode="clip"), 0) for step in range(3)]
+    total = np.append(0, (role == STOP).cumsum())
+    stops = (total[found.first] - total[np.minimum(start + 1, found.first)]).clip(0, 2)
+    parts = [
+        (label[0],),
+        (label[-1],),
+        (label[-1], label[0]),
+        (label[-2], label[-1], label[0]),
+        (label[-1], label[0], label[1]),
+        (size,),
+        (size, label[0]),
+        (size, label[-1]),
+        (size, label[-1], label[0]),
+        (stops,),
+        (stops, label[0]),
+        (head[0],),
+        (head[1],),
+        (tail[0],),
+        (tail[1],),
+        (tail[2],),
+        (head[0], head[1]),
+        (tail[0], tail[1]),
+        (tail[0], label[0]),
+        (head[0], label[-1]),
+        (tail[0], label[-1], label[0]),
+        (np.sign(length - near.shift(length, 1, 99)), label[0]),
+        (np.sign(length - near.shift(length, -1, 99)), label[-1]),
+    ]
+    return [Group(np.array([keys_of(number, *part) for number, part in enumerate(parts)]))]

@@ -1,0 +1,5 @@
+SET: dict = {}
+
+
+def X(name, default):
+    return SET.get(name, default)

@@ -1,0 +1,1 @@
+"""Engines: each scores the tokens of a batch for the shared lattice."""
