@@ -3,6 +3,9 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+
+from annotation.text import TaggedText
 
 Kind = Literal["amount", "date", "currency", "duration", "count", "text"]
 
@@ -43,6 +46,13 @@ class TagSet(Struct, frozen=True, omit_defaults=True):
     @property
     def kinds(self) -> dict[str, Kind]:
         return {label.id: label.kind for label in self.labels}
+
+    def merged(self, tagged: TaggedText) -> TaggedText:
+        """The same tags, with each merged label read as its target. Stored tags are never rewritten."""
+        targets = {label.id: label.merged_into for label in self.labels if label.merged_into}
+        if not targets:
+            return tagged
+        return replace(tagged, spans=tuple(replace(s, label=targets.get(s.label, s.label)) for s in tagged.spans))
 
 
 class Preset(Struct, frozen=True):
