@@ -8,6 +8,7 @@ from msgspec import Struct
 from annotation.text import TaggedText, tagged
 
 CHOICE = re.compile(r"<([^<>]*)>")
+BAR = re.compile(r"\|(?![\w-]+\])")  # the bar of a tag separates no alternatives
 RANGE = re.compile(r"(\d+)\.\.(\d+)")
 
 
@@ -25,8 +26,8 @@ def expand(starter: Starter) -> list[TaggedText]:
 
     def choose(found: re.Match[str]) -> str:
         inside = found[1]
-        if "¦" in inside:
-            return draw.choice(inside.split("¦"))
+        if len(alternatives := BAR.split(inside)) > 1:
+            return draw.choice(alternatives)
         if bounds := RANGE.fullmatch(inside):
             return str(draw.randint(int(bounds[1]), int(bounds[2])))
         return fill(draw.choice(starter.parts[inside]))
