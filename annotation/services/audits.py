@@ -1,0 +1,34 @@
+"""Spot checks of what the machine accepted."""
+
+from django.db.models import Count, Q, QuerySet
+
+from annotation.models import Audit, Revision, SectionType, State
+from annotation.signals import round_due
+from annotation.text import TaggedText
+
+
+def findings(tagged: TaggedText) -> object:
+    """What would reach a dataset. Mending the OCR between two tags changes nothing of it; mending a digit does."""
+    fields = [(span.label, tagged.printed(span), span.typed) for span in tagged.spans]
+    return fields, {frozenset(record.spans) for record in tagged.records or () if len(record.spans) > 1}
+
+
+def close_audits(revision: Revision) -> None:
+    """Judge an audited suggestion by what the person made of it. A flag leaves the question open."""
+    if revision.state not in (State.VERIFIED, State.EXCLUDED):
+        return
+    section_type = revision.section.type
+    for audit in Audit.objects.filter(section=revision.section, right=None).select_related("suggestion"):
+        suggested = section_type.tagset.merged(audit.suggestion.tagged) if section_type else audit.suggestion.tagged
+        audit.right = revision.state == State.VERIFIED and findings(suggested) == findings(revision.tagged)
+        audit.revision = revision
+        audit.save()
+        if section_type and not audit.right:
+            # Acceptance tightens in a round, and should not wait for further corrections to start one.
+            round_due.send(SectionType, section_type=section_type)
+
+
+def tally(audits: QuerySet[Audit]) -> tuple[int, int]:
+    """How many of these audits are done, and how many of those found a mistake."""
+    counts = audits.aggregate(done=Count("pk", filter=Q(right__isnull=False)), wrong=Count("pk", filter=Q(right=False)))
+    return counts["done"], counts["wrong"]

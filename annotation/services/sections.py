@@ -1,0 +1,112 @@
+"""Storing new sections, and what is known about one."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from django.db import transaction
+
+from annotation.models import Document, Entry, FirstReading, Section, SectionType, State
+from annotation.models.sections import as_json
+from annotation.records import doubtful_ranges, interpret
+from annotation.records.results import Context, Failure, Interpretation
+from annotation.sectioning.entry import CutEntry, CutSection
+from annotation.text import TaggedText, WordBox
+
+T = TypeVar("T")
+
+
+def batches(items: Iterable[T], size: int) -> Iterable[list[T]]:
+    """Long work is written in short transactions, so that a historian's save never waits long for the database."""
+    remaining = iter(items)
+    return iter(lambda: list(islice(remaining, size)), [])
+
+
+def storable(text: str) -> str:
+    """PostgreSQL holds no NUL. Its stand-in is one character too, so offsets stay right."""
+    return text.replace("\0", "\ufffd")
+
+
+def add_sections(sections: Sequence[tuple[Section, Sequence[WordBox]]]) -> None:
+    """Store unsaved sections, each with its word boxes, and keep their text as first read."""
+    for section, boxes in sections:
+        section.text = storable(section.text)
+        section.doubtful = doubtful_ranges(list(boxes))
+    Section.objects.bulk_create([section for section, _ in sections])
+    FirstReading.objects.bulk_create(
+        FirstReading(section_id=section.pk, text=section.text, box_data=as_json(boxes)) for section, boxes in sections
+    )
+
+
+def new_entry(document: Document, cut: CutEntry, position: float) -> Entry:
+    name = storable(cut.name)
+    return Entry(
+        document=document,
+        position=position,
+        kind=cut.kind,
+        name=name,
+        name_as_read=name,
+        details=cut.details,
+        page=cut.page,
+        page_number=cut.page_number,
+    )
+
+
+def new_section(entry: Entry, cut: CutSection, section_type: SectionType | None, position: float) -> Section:
+    return Section(
+        project_id=entry.document.project_id,
+        document=entry.document,
+        entry=entry,
+        type=section_type,
+        position=position,
+        page=cut.page,
+        page_number=cut.page_number,
+        heading=storable(cut.heading),
+        text=cut.text,
+    )
+
+
+def add_entries(document: Document, cuts: Iterable[CutEntry]) -> None:
+    """Store a document's entries in order. Cutting is deterministic, so a second run goes on where the first ended."""
+    types = {section_type.key: section_type for section_type in document.project.types.all()}
+    stored = document.entries.count()
+    position = Section.with_retired.filter(document=document).count()
+    for batch in batches(islice(enumerate(cuts), stored, None), 40):
+        entries = [new_entry(document, cut, index) for index, cut in batch]
+        parts = [(entry, part) for entry, (_, cut) in zip(entries, batch, strict=True) for part in cut.sections]
+        sections = [
+            (new_section(entry, part, types.get(part.type), place), part.boxes)
+            for place, (entry, part) in enumerate(parts, position)
+        ]
+        with transaction.atomic():
+            Entry.objects.bulk_create(entries)
+            add_sections(sections)
+        position += len(sections)
+
+
+def context_of(section: Section) -> Context:
+    # Once a person has compared the digits with the scan, the OCR's doubts no longer count.
+    doubtful = () if section.state == State.VERIFIED else tuple(map(tuple, section.doubtful))
+    return Context(section.document.language, section.document.year, doubtful=doubtful)
+
+
+def interpret_section(section: Section, tagged: TaggedText) -> Interpretation:
+    """Values, rows and failed checks of these tags on this section."""
+    if section.type is None:
+        return Interpretation((None,) * len(tagged.spans), (), ())
+    return interpret(tagged, section.type.tagset, context_of(section))
+
+
+def barred(codes: Iterable[str]) -> str:
+    """A set of codes in the form that Section.labels and Section.failed hold."""
+    joined = "|".join(sorted(set(codes)))
+    return f"|{joined}|" if joined else ""
+
+
+def summary(tagged: TaggedText, failures: Iterable[Failure]) -> dict[str, str | float | None]:
+    """The fields of a Section that are copied from its current tags."""
+    return {
+        "confidence": tagged.confidence,
+        "labels": barred(span.label for span in tagged.spans),
+        "failed": barred(failure.check for failure in failures if not failure.dismissed),
+    }

@@ -1,0 +1,93 @@
+"""Publishing a round's results."""
+
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotation.models import Audit, Draft, Lease, Revision, Section, SectionType, State, Suggestion
+from annotation.models.sections import as_json
+from annotation.records.results import Failure
+from annotation.services.sections import batches, summary
+from annotation.text import TaggedText
+
+WAITING_RANK = 1e7  # added to the rank of sections between the thresholds, which are offered once the queue is empty
+AUDIT_EVERY = 5  # places in the queue
+COLUMNS = ("suggestion_id", "state", "rank", "reason", "confidence", "labels", "failed")
+
+
+class Verdict(NamedTuple):
+    section_id: int
+    tagged: TaggedText | None  # None where there is no model yet, and the section only gets its place in the queue
+    state: str
+    place: float  # in the order of review
+    reason: str
+    failures: Sequence[Failure] = ()
+
+
+def open_sections(section_type: SectionType) -> QuerySet[Section]:
+    """What a round may rescore: sections that no person has tagged, and no audit has frozen."""
+    audited = Audit.objects.filter(section=OuterRef("pk"), right=None)
+    return section_type.sections.filter(~Exists(audited), revision=None)
+
+
+def publish(section_type: SectionType, model: str, verdicts: Sequence[Verdict]) -> None:
+    """Store one short batch of a round, passing over sections that people have changed or opened meanwhile."""
+    # Encoded before the transaction, which holds SQLite's one write lock.
+    suggestions = {
+        verdict.section_id: Suggestion(section_id=verdict.section_id, model=model, data=as_json(verdict.tagged))
+        for verdict in verdicts
+        if verdict.tagged
+    }
+    with transaction.atomic():
+        leased = Lease.objects.filter(section=OuterRef("pk"), expires__gt=timezone.now())
+        free = open_sections(section_type).filter(~Exists(leased), pk__in=[verdict.section_id for verdict in verdicts])
+        before = dict(free.select_for_update().values_list("pk", "state"))
+        verdicts = [verdict for verdict in verdicts if verdict.section_id in before]
+        Suggestion.objects.bulk_create(suggestion for pk, suggestion in suggestions.items() if pk in before)
+        update_sections([row_of(verdict, suggestions.get(verdict.section_id)) for verdict in verdicts])
+        Audit.objects.bulk_create(
+            Audit(section_id=verdict.section_id, suggestion=suggestions[verdict.section_id])
+            for verdict in verdicts
+            if verdict.state == State.ACCEPTED != before[verdict.section_id]
+            and random.random() < section_type.audit_share
+        )
+        prune(list(before))
+
+
+def row_of(verdict: Verdict, suggestion: Suggestion | None) -> tuple[object, ...]:
+    rank = {State.QUEUED: verdict.place, State.WAITING: verdict.place + WAITING_RANK}.get(State(verdict.state))
+    row = {"suggestion_id": suggestion and suggestion.pk, "state": verdict.state, "rank": rank}
+    row |= {"reason": "" if rank is None else verdict.reason}
+    row |= summary(verdict.tagged or TaggedText(""), verdict.failures)
+    return (*(row[column] for column in COLUMNS), verdict.section_id)
+
+
+def update_sections(rows: list[tuple[object, ...]]) -> None:
+    # bulk_update builds a CASE per column, and is thirty times slower than one prepared statement.
+    assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in COLUMNS)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {Section._meta.db_table} SET {assignments} WHERE id = %s", rows)
+
+
+def prune(section_ids: list[int]) -> None:
+    """Remove these sections' superseded suggestions, unless someone's work or an audit cites them."""
+    unused = Suggestion.objects.filter(section_id__in=section_ids)
+    for citing in (Section.with_retired, Revision.objects, Draft.objects, Audit.objects):
+        unused = unused.filter(~Exists(citing.filter(suggestion=OuterRef("pk"))))
+    # Nothing refers to these rows, so Django's collector, which would load each one to make sure, is not needed.
+    unused._raw_delete(unused.db)
+
+
+def place_audits(section_type: SectionType) -> None:
+    """Slip the open audits into the queue, a few places apart, where they look like any other section."""
+    waiting = list(Audit.objects.filter(section__type=section_type, right=None).values_list("section_id", flat=True))
+    random.shuffle(waiting)
+    for batch in batches(enumerate(waiting), 200):
+        with transaction.atomic():
+            for number, section_id in batch:
+                rank = 1.5 + number * AUDIT_EVERY
+                Section.objects.filter(pk=section_id, state=State.ACCEPTED).update(rank=rank, reason="audit")

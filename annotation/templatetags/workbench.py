@@ -1,0 +1,38 @@
+"""Small helpers for every page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from annotation.access import role_in
+from annotation.models import Job, Project, Role
+from annotation.services.jobs import lacks_worker
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, name: str, title: str) -> str:
+    """A link in the project's navigation, marked when it is the page shown."""
+    address = reverse(name, args=[context["project"].pk])
+    current = "page" if context["request"].path == address else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, title)
+
+
+@register.filter
+def administers(user: Any, project: Project) -> bool:
+    return role_in(user, project.pk) >= Role.ADMIN
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping[key]
+
+
+@register.inclusion_tag("annotation/job.html")
+def job_status(job: Job | None) -> dict[str, Any]:
+    """A job's progress or failure, and a warning where no worker is there to do it."""
+    return {"job": job, "lacks_worker": job and lacks_worker(job)}

@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("annotation.views.projects")),
+    path("", include("annotation.views.documents")),
+]

@@ -1,0 +1,91 @@
+import django.db.models.deletion
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("annotation", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="ModelVersion",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("file", models.FileField(max_length=300, upload_to="")),
+                ("trained_on", models.PositiveIntegerField(default=0)),
+                ("signature", models.CharField(blank=True, max_length=64)),
+                ("scores", models.JSONField(default=dict)),
+                ("in_use", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "type",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="versions",
+                        to="annotation.sectiontype",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["type_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Round",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("trained", "Learned from the verified sections."),
+                            (
+                                "starter",
+                                "Nothing is verified yet: suggestions come from the starter, and none is accepted.",
+                            ),
+                            ("unchanged", "No new corrections: the model in use scored the sections again."),
+                            ("worse", "The new model was clearly worse, so the previous one stays in use."),
+                            ("untrained", "No verified section has a tag yet, so there was nothing to learn from."),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("accept_at", models.FloatField()),
+                ("counts", models.JSONField(default=dict)),
+                ("seconds", models.FloatField()),
+                ("finished", models.DateTimeField(auto_now_add=True)),
+                (
+                    "type",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rounds", to="annotation.sectiontype"
+                    ),
+                ),
+                (
+                    "version",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="learning.modelversion",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="modelversion",
+            constraint=models.UniqueConstraint(fields=("type", "number"), name="one_version_per_number"),
+        ),
+        migrations.AddConstraint(
+            model_name="modelversion",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("in_use", True)), fields=("type",), name="one_version_in_use"
+            ),
+        ),
+    ]

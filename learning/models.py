@@ -1,0 +1,55 @@
+"""Rounds, and the models that they train."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from annotation.models import SectionType
+
+
+class ModelVersion(models.Model):
+    type = models.ForeignKey(SectionType, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField()
+    file = models.FileField(max_length=300)
+    trained_on = models.PositiveIntegerField(default=0)  # verified sections
+    signature = models.CharField(max_length=64, blank=True)  # of what it learned from
+    scores = models.JSONField(default=dict)
+    in_use = models.BooleanField(default=False)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["type_id", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["type", "number"], name="one_version_per_number"),
+            models.UniqueConstraint(fields=["type"], condition=models.Q(in_use=True), name="one_version_in_use"),
+        ]
+
+    def __str__(self) -> str:
+        return self.identifier
+
+    @property
+    def identifier(self) -> str:
+        """The name by which suggestions, audits and datasets know this model."""
+        return f"{self.type.key}-{self.number}"
+
+
+class Round(models.Model):
+    class Outcome(models.TextChoices):
+        TRAINED = "trained", _("Learned from the verified sections.")
+        STARTER = "starter", _("Nothing is verified yet: suggestions come from the starter, and none is accepted.")
+        UNCHANGED = "unchanged", _("No new corrections: the model in use scored the sections again.")
+        WORSE = "worse", _("The new model was clearly worse, so the previous one stays in use.")
+        UNTRAINED = "untrained", _("No verified section has a tag yet, so there was nothing to learn from.")
+
+    type = models.ForeignKey(SectionType, models.CASCADE, related_name="rounds")
+    outcome = models.CharField(max_length=10, choices=Outcome)
+    version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")  # the one that scored
+    accept_at = models.FloatField()  # above the type's threshold where audits have tightened it
+    counts = models.JSONField(default=dict)  # sections by state, afterwards
+    seconds = models.FloatField()
+    finished = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"round of {self.type} at {self.finished}"

@@ -1,0 +1,99 @@
+"""A round: learn from what people verified, then score the rest."""
+
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from django.db.models import Count
+
+from annotation.models import Section, SectionType, State
+from annotation.services.sections import batches, interpret_section
+from annotation.services.suggestions import Verdict, open_sections, place_audits, publish
+from learning.core.acceptance import status_of
+from learning.core.model import Model
+from learning.core.selection import choose
+from learning.models import Round
+from learning.services.training import refresh_model, threshold_after_audits, verified_tags
+from learning.services.versions import load_version, version_in_use
+
+AT_A_TIME = 4000  # sections in memory; the first lot, drawn at random, also supplies the head of the queue
+PICKS = 30  # chosen for what they would teach; the rest of the queue follows, least sure first
+PER_TRANSACTION = 200
+
+
+def run_round(section_type: SectionType, report: Callable[[int, int], None] = lambda done, total: None) -> Round:
+    started = time.perf_counter()
+    SectionType.objects.filter(pk=section_type.pk).update(corrections_since_round=0)
+    verified = verified_tags(section_type)
+    ids = list(open_sections(section_type).order_by("pk").values_list("pk", flat=True))
+    drawn = set(random.Random(len(verified)).sample(ids, min(len(ids), AT_A_TIME)))
+    first = load(sorted(drawn))
+    report(0, len(ids))
+
+    outcome = refresh_model(section_type, verified, [section.text for section in first])
+    version = version_in_use(section_type)
+    scorer = Scorer(section_type, load_version(version) if version else None)
+
+    def verdicts() -> Iterator[Verdict]:
+        yield from with_picks(scorer.verdicts(first), first, [tagged.text for tagged in verified.values()])
+        for lot in batches((pk for pk in ids if pk not in drawn), AT_A_TIME):
+            yield from scorer.verdicts(load(lot))
+
+    done = 0
+    for batch in batches(verdicts(), PER_TRANSACTION):
+        report(done, len(ids))
+        publish(section_type, version.identifier if version else "", batch)
+        done += len(batch)
+    place_audits(section_type)
+    return Round.objects.create(
+        type=section_type,
+        outcome=outcome,
+        version=version,
+        accept_at=scorer.accept_at,
+        counts=dict(section_type.sections.values_list("state").annotate(Count("pk"))),
+        seconds=time.perf_counter() - started,
+    )
+
+
+def load(ids: Sequence[int]) -> list[Section]:
+    sections = Section.objects.filter(pk__in=ids).only("text", "state", "doubtful", "document", "type").order_by("pk")
+    return list(sections.prefetch_related("document", "type__project"))
+
+
+class Scorer:
+    def __init__(self, section_type: SectionType, model: Model | None) -> None:
+        self.tagset, self.model = section_type.tagset, model
+        self.accept_at = threshold_after_audits(section_type)
+
+    def verdicts(self, sections: Sequence[Section]) -> list[Verdict]:
+        if self.model is None:
+            return [Verdict(section.pk, None, State.QUEUED, PICKS, "untrained") for section in sections]
+        verdicts = []
+        for section, guess in zip(sections, self.model.predict([section.text for section in sections]), strict=True):
+            guess = self.tagset.merged(guess)
+            failures = interpret_section(section, guess).failures
+            state = status_of(
+                guess.confidence,
+                self.tagset,
+                may_accept=self.model.may_accept,
+                failures=failures,
+                accept_at=self.accept_at,
+            )
+            # What is sure but for a failed check is the likeliest wrong figure, so it leads the waiting sections.
+            suspect = bool(failures) and state == State.WAITING
+            place = PICKS + (guess.confidence or 0) - suspect
+            verdicts.append(Verdict(section.pk, guess, state, place, "check" if suspect else "unsure", failures))
+        return verdicts
+
+
+def with_picks(verdicts: list[Verdict], sections: Sequence[Section], known: Sequence[str]) -> list[Verdict]:
+    """Move the sections that would teach most to the head of the queue, and publish those first."""
+    pool = [index for index, verdict in enumerate(verdicts) if verdict.state == State.QUEUED]
+    pool = pool or [index for index, verdict in enumerate(verdicts) if verdict.state == State.WAITING]
+    confidences = [guess.confidence or 0 for index in pool if (guess := verdicts[index].tagged)]
+    picks = choose([sections[index].text for index in pool], confidences or None, known, PICKS) if pool else []
+    head = {
+        pool[pick.index]: verdicts[pool[pick.index]]._replace(place=place, reason=pick.reason)
+        for place, pick in enumerate(picks)
+    }
+    return [*head.values(), *(verdict for index, verdict in enumerate(verdicts) if index not in head)]

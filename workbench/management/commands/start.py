@@ -1,0 +1,73 @@
+import os
+import signal
+import sys
+import threading
+import webbrowser
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+from django.core.wsgi import get_wsgi_application
+from django.db import transaction
+from waitress import create_server
+
+from annotation.management.base import WorkbenchCommand
+from annotation.reading import ocr_problem
+from workbench.accounts import password_link
+from workbench.demo import load_demo
+from workbench.supervisor import workers
+
+
+class Command(WorkbenchCommand):
+    help = "Run the workbench and its workers on this machine, until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+        parser.add_argument("--no-demo", action="store_true", help="on the first start, leave out the demo")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        call_command("migrate", verbosity=0, skip_checks=True)
+        if not User.objects.exists():
+            self.first_start(with_demo=not options["no_demo"])
+        if problem := ocr_problem("fr"):
+            self.say(f"Scans cannot be read yet; everything else works. {problem}")
+
+        try:
+            server = create_server(
+                get_wsgi_application(),
+                host="127.0.0.1",
+                port=options["port"],
+                threads=8,
+                max_request_body_size=settings.MAX_UPLOAD_BYTES,
+            )
+        except (OSError, OverflowError, ValueError) as error:
+            raise CommandError(
+                f"Port {options['port']} cannot be used ({error}). Choose another with --port."
+            ) from None
+
+        address = f"http://127.0.0.1:{server.effective_port}"
+        admin = User.objects.filter(username="admin", is_superuser=True).first()
+        entrance = f"{address}/"
+        if admin and not admin.has_usable_password():
+            entrance = address + password_link(admin)
+            self.say(f"Choose a password for the user admin with this one-time link:\n  {entrance}")
+        with workers(settings.QUEUES):
+            self.say(f"Yearbook Workbench is at {address}/ and keeps its data in {settings.DATA}. Ctrl-C stops it.")
+            if not options["no_browser"]:
+                # A browser may hold on until its page has loaded, or until it is closed.
+                threading.Thread(target=webbrowser.open, args=[entrance], daemon=True).start()
+            server.run()
+
+    @transaction.atomic
+    def first_start(self, *, with_demo: bool) -> None:
+        admin = User.objects.create_superuser("admin", password=os.environ.get("WORKBENCH_ADMIN_PASSWORD") or None)
+        if with_demo:
+            self.say("Preparing the demo…")
+            load_demo(admin)
+
+    def say(self, message: str) -> None:
+        print(message, file=sys.stderr, flush=True)

@@ -1,0 +1,72 @@
+"""The page where an admin says who works on a project."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from annotation.access import Request, fetch
+from annotation.models import Membership, Project, Role
+from annotation.services.projects import set_role
+from annotation.text import InputError
+from workbench.accounts import password_link
+
+
+class PersonForm(forms.Form):
+    username = forms.CharField(label=_("User name"), max_length=150, validators=[UnicodeUsernameValidator()])
+    role = forms.TypedChoiceField(label=_("Role"), choices=Role.choices, coerce=int, initial=Role.HISTORIAN)
+
+
+def people(request: Request, pk: int) -> HttpResponse:
+    project = fetch(request.user, Project, pk, Role.ADMIN)
+    form = PersonForm(request.POST or None)
+    if form.is_valid():
+        name = form.cleaned_data["username"]
+        try:
+            with transaction.atomic():
+                known = User.objects.filter(username__iexact=name).first()
+                person = known or User.objects.create_user(name)
+                set_role(project, person, form.cleaned_data["role"])
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            # Only for a new account: a link to an existing one would open that person's other projects too.
+            if not known:
+                show_link(request, person)
+            return redirect("people", pk)
+    members = project.memberships.select_related("user").order_by("-role", "user__username")
+    return render(request, "people.html", {"project": project, "form": form, "members": members})
+
+
+@require_POST
+def remove_member(request: Request, pk: int) -> HttpResponse:
+    membership = fetch(request.user, Membership, pk, Role.ADMIN)
+    try:
+        set_role(membership.project, membership.user, None)
+    except InputError as error:
+        messages.error(request, str(error))
+    return redirect("home") if membership.user == request.user else redirect("people", membership.project_id)
+
+
+@require_POST
+def new_password_link(request: Request, pk: int) -> HttpResponse:
+    membership = fetch(request.user, Membership, pk, Role.ADMIN)
+    if not request.user.is_superuser:
+        raise PermissionDenied
+    show_link(request, membership.user)
+    return redirect("people", membership.project_id)
+
+
+def show_link(request: Request, person: User) -> None:
+    link = {
+        "name": person.username,
+        "link": (settings.PUBLIC_URL or request.build_absolute_uri("/")[:-1]) + password_link(person),
+    }
+    messages.success(request, _("Send %(name)s this link. It works once, within three days: %(link)s") % link)

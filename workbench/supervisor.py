@@ -1,0 +1,40 @@
+"""Keeping one worker process alive per queue."""
+
+import logging
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+logger = logging.getLogger(__name__)
+
+
+def spawn(queue: str) -> subprocess.Popen[bytes]:
+    command = [sys.executable, "-m", "workbench", "worker", "--queue", queue, "--until-eof"]
+    # In a session of its own, so that Ctrl-C reaches the server alone, which then ends the workers.
+    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+
+
+@contextmanager
+def workers(queues: list[str]) -> Iterator[None]:
+    running = {queue: spawn(queue) for queue in queues}
+    over = threading.Event()
+
+    def replace_the_dead() -> None:
+        while not over.wait(1):
+            for queue, process in running.items():
+                if process.poll() is not None:
+                    logger.warning("The %s worker ended with status %s; starting another.", queue, process.returncode)
+                    running[queue] = spawn(queue)
+
+    watcher = threading.Thread(target=replace_the_dead, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        over.set()
+        watcher.join()
+        for process in running.values():
+            process.kill()
+            process.wait()

@@ -1,0 +1,21 @@
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
+from django.urls import include, path, reverse_lazy
+from django.views.i18n import set_language
+
+from workbench import people
+
+choose_password = auth.PasswordResetConfirmView.as_view(post_reset_login=True, success_url=reverse_lazy("home"))
+
+urlpatterns = [
+    path("accounts/login/", auth.LoginView.as_view(), name="login"),
+    path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
+    path("accounts/password/", auth.PasswordChangeView.as_view(success_url=reverse_lazy("home")), name="password"),
+    path("accounts/password/<uidb64>/<token>/", choose_password, name="choose-password"),
+    path("accounts/language/", login_not_required(set_language), name="set_language"),
+    path("projects/<int:pk>/people/", people.people, name="people"),
+    path("members/<int:pk>/remove/", people.remove_member, name="remove-member"),
+    path("members/<int:pk>/password-link/", people.new_password_link, name="password-link"),
+    path("", include("learning.urls")),
+    path("", include("annotation.urls")),
+]
