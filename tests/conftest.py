@@ -96,3 +96,10 @@ def browser_of(chromium, live_server, client_of):
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db", "live_server"} & set(item.fixturenames) or item.get_closest_marker("django_db"):
+            item.add_marker("database")
