@@ -1,0 +1,72 @@
+"""From a section's tags to its values, rows and failed checks."""
+
+from msgspec.structs import replace
+
+from annotation.presets.schema import TagSet
+from annotation.records.checks import run_checks
+from annotation.records.currencies import indexed
+from annotation.records.results import Context, Interpretation
+from annotation.records.rows import Group, Shapes, group_tags, make_row
+from annotation.records.tags import label_meanings, read_tags
+from annotation.records.units import mark_repeats, settle_units
+from annotation.records.values import base_language
+from annotation.text import TaggedText
+
+FOUNDING = "ini-startdate"
+
+# Keyed by identity, since a tag set holds dicts and cannot be hashed. An entry keeps its tag set alive.
+_prepared: dict[int, tuple[TagSet, dict[str, tuple[str, str]], Shapes]] = {}
+
+
+def _prepare(tagset: TagSet) -> tuple[TagSet, dict[str, tuple[str, str]], Shapes]:
+    prepared = _prepared.get(id(tagset))
+    if prepared is None:
+        if len(_prepared) >= 64:
+            _prepared.clear()
+        meanings = label_meanings(tagset)
+        prepared = _prepared[id(tagset)] = (tagset, meanings, Shapes(tagset, meanings))
+    return prepared
+
+
+def interpret(tagged: TaggedText, tagset: TagSet, context: Context) -> Interpretation:
+    _, meanings, shapes = _prepare(tagset)
+    language, currencies = base_language(context.language), indexed(context.currencies)
+    tags, failures = read_tags(tagged, meanings, context, language, currencies)
+    mark_repeats(tags, tagged.text)
+    groups = group_tags(tags, tagged)
+    settle_units(tags, _years(groups, tagged, context), context, language, currencies)
+    failures.extend(run_checks(tags, groups, tagged, context, currencies))
+    if tagged.dismissed:
+        failures = [replace(found, dismissed=found.key in tagged.dismissed) for found in failures]
+    return Interpretation(
+        tuple([None if tag.inferred and tag.kind == "date" else tag.value for tag in tags]),
+        tuple([make_row(group, shapes, context) for group in groups]),
+        tuple(failures),
+    )
+
+
+def _years(groups: list[Group], tagged: TaggedText, context: Context) -> dict[int, int]:
+    """The year of each amount that has one. Where the links are unknown, the date before it stands in."""
+    years: dict[int, int] = {}
+    year = None
+    for _, members in groups:
+        if tagged.records is not None:
+            year = None
+        for tag in members:
+            if tag.kind == "date":
+                year = int(tag.value[:4]) if tag.value else None
+        for tag in members:
+            if tag.kind == "amount":
+                if year:
+                    years[tag.index] = year
+                elif tag.label == "ini-amount" and context.founded:
+                    years[tag.index] = int(context.founded[:4])
+    return years
+
+
+def founding_date(tagged: TaggedText, tagset: TagSet, context: Context) -> str | None:
+    """The date that a constitution section gives for the company's beginning, unless a check doubts it."""
+    result = interpret(tagged, tagset, context)
+    doubted = {index for found in result.failures if not found.dismissed for index in found.spans}
+    cells = (cell for row in result.rows for cell in row.cells if cell.label == FOUNDING)
+    return next((None if cell.span in doubted else cell.value for cell in cells), None)
