@@ -1,5 +1,6 @@
 """A page as read: lines of words, with their place in the scan."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -41,3 +42,12 @@ class Page(Struct, omit_defaults=True):
     height: int = 0
     number: str = ""  # as printed; empty where none was found
     tables: list[Table] = []
+    file: str = ""  # the name of the file that it came from
+
+
+def enclosing(boxes: Iterable[Box | None]) -> Box | None:
+    known = [box for box in boxes if box]
+    if not known:
+        return None
+    lefts, tops, rights, bottoms = zip(*known, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)

@@ -1,0 +1,133 @@
+"""Reading listed pages, one or many at a time."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+from annotation.reading import limits, plain
+from annotation.reading.files import Archive, Files, Folder, Unreadable, naming
+from annotation.reading.kinds import kind_of
+from annotation.reading.page import Page
+from annotation.reading.source import PageSource, Part, ReadPage
+from annotation.text import InputError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+def read_page(path: Path, source: PageSource, language: str, *, fresh_ocr: bool = False) -> ReadPage:
+    """Read one page. With `fresh_ocr`, a scan is read again even if text came with it."""
+    with closing(_Volume(path, language, fresh_ocr, images=True)) as volume:
+        return volume.read(source)
+
+
+def read_pages(
+    path: Path, sources: Iterable[PageSource], language: str, *, fresh_ocr: bool = False, images: bool = True
+) -> Iterator[tuple[PageSource, ReadPage | InputError]]:
+    """Read pages on all cores and yield them in order. Closing the iterator stops after the pages in hand."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    waiting: deque[Future[tuple[PageSource, ReadPage | InputError]]] = deque()
+    # Threads suffice: Tesseract is a process of its own, and the image libraries release the interpreter.
+    pool = ThreadPoolExecutor(cores)
+    with closing(_Volume(path, language, fresh_ocr, images)) as volume:
+        try:
+            for source in sources:
+                waiting.append(pool.submit(volume.attempt, source))
+                if len(waiting) > 3 * cores:
+                    yield waiting.popleft().result()
+            while waiting:
+                yield waiting.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+class _Volume:
+    """What the pages of one path share while they are read: open ZIPs and decoded text."""
+
+    def __init__(self, path: Path, language: str, fresh_ocr: bool, images: bool) -> None:
+        self.path, self.language, self.fresh_ocr, self.images = path, language, fresh_ocr, images
+        self.lock = threading.Lock()
+        self.opened: dict[str, Files] = {}
+        self.text: tuple[tuple[str, str], list[str]] | None = None
+
+    def close(self) -> None:
+        for files in self.opened.values():
+            files.close()
+
+    def attempt(self, source: PageSource) -> tuple[PageSource, ReadPage | InputError]:
+        try:
+            return source, self.read(source)
+        except InputError as error:
+            return source, error
+
+    def read(self, source: PageSource) -> ReadPage:
+        from annotation.reading.layout import arrange
+
+        with naming(source.name):
+            page, image, in_order = self.content(source)
+            if len(page.lines) > limits.LINES and page.width:
+                raise Unreadable(f"this page has more than {limits.LINES:,} lines. Split it into several.")
+            page = arrange(page, in_order=in_order)
+            page.number, page.file = source.number or page.number, source.file
+            if image is None or not self.images:
+                return ReadPage(page)
+            from annotation.reading.images import for_display
+
+            return ReadPage(page, for_display(image))
+
+    def content(self, source: PageSource) -> tuple[Page, "Image | None", bool]:
+        """The page's lines, its image, and whether the file states the order of those lines."""
+        files = self.files(source.archive)
+        part = source.scan if source.scan and self.fresh_ocr else source.content
+        if part.kind == "pdf" and not self.fresh_ocr:
+            from annotation.reading.pdf import own_text
+
+            if page := own_text(files.local(part.member), part.index):
+                return page, self.image(files, part, for_ocr=False) if self.images else None, False
+        if part.kind in ("pdf", "image"):
+            from annotation.reading.ocr import recognise
+
+            return *recognise(self.image(files, part, for_ocr=True), self.language), False
+        image = self.image(files, source.scan, for_ocr=False) if source.scan and self.images else None
+        if part.kind == "text":
+            return plain.plain_page(self.text_pages(files, source)[part.index]), image, True
+        from annotation.reading import markup
+
+        with _open(files, part) as stream:
+            page, in_order = markup.read(stream, part)
+        return page, image, in_order
+
+    def files(self, archive: str) -> Files:
+        with self.lock:
+            if archive not in self.opened:
+                folder = Folder(self.path)
+                packed = archive or (self.path.is_file() and kind_of(folder, "", "") == "zip")
+                self.opened[archive] = Archive(folder.local(archive)) if packed else folder
+            return self.opened[archive]
+
+    def text_pages(self, files: Files, source: PageSource) -> list[str]:
+        key = source.archive, source.content.member
+        with self.lock:
+            if self.text is None or self.text[0] != key:
+                self.text = key, plain.split_pages(files, source.content.member, source.name)
+            return self.text[1]
+
+    @staticmethod
+    def image(files: Files, part: Part, *, for_ocr: bool) -> "Image":
+        if part.kind == "pdf":
+            from annotation.reading.pdf import render
+
+            return render(files.local(part.member), part.index, for_ocr=for_ocr)
+        from annotation.reading.images import load
+
+        with _open(files, part) as stream:
+            return load(stream, part.index)
+
+
+def _open(files: Files, part: Part) -> IO[bytes]:
+    return files.local(part.member).open("rb") if part.index else files.open(part.member)
