@@ -73,7 +73,7 @@ def _slope(boxes: list[Box]) -> float:
 def rows_of(pieces: list[Placed]) -> list[list[Placed]]:
     """Pieces that stand side by side, from top to bottom, each row from left to right."""
     whole: dict[int, list[Placed]] = {}
-    for piece in pieces:
+    for piece in sorted(pieces, key=lambda piece: piece.left):
         whole.setdefault(id(piece.line), []).append(piece)
     rows: list[list[list[Placed]]] = []
     for run in sorted(whole.values(), key=lambda run: _widest(run).middle):
