@@ -1,0 +1,96 @@
+"""A book as one stream of body lines, each knowing its page and how it is set."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from statistics import median
+
+from msgspec import Struct, structs
+
+from annotation.reading.page import Line, Page, Word
+
+NEIGHBOURS = 4  # pages on each side that vote on a page's number
+
+
+class Row(Struct, gc=False):
+    text: str
+    words: list[Word]
+    page: int
+    page_number: str = ""
+    scale: float | None = None  # size of the type against the page's body type; None without geometry
+    bold: bool = False
+    gap: bool = False  # white space or a blank line stands above it
+    top: bool = False  # first of its column or page
+    short: bool = False  # ends well before the right margin, as a paragraph's last line does
+
+
+def numbered(pages: Iterable[Page]) -> Iterator[Page]:
+    """Fill in missing and misread page numbers from the neighbouring pages."""
+    offsets: deque[int | None] = deque([None] * NEIGHBOURS, maxlen=2 * NEIGHBOURS + 1)
+    waiting: deque[tuple[int, Page]] = deque()
+    for index, page in enumerate(pages):
+        offsets.append(int(page.number) - index if re.fullmatch(r"[0-9]{1,5}", page.number) else None)
+        waiting.append((index, page))
+        if len(waiting) > NEIGHBOURS:
+            yield _renumbered(*waiting.popleft(), list(offsets))
+    ahead = len(waiting)
+    offsets.extend([None] * (NEIGHBOURS - ahead))
+    while waiting:
+        offsets.append(None)
+        yield _renumbered(*waiting.popleft(), list(offsets))
+
+
+def _renumbered(index: int, page: Page, offsets: list[int | None]) -> Page:
+    """`offsets` are printed number less place, for this page (in the middle) and its neighbours."""
+    own = offsets[NEIGHBOURS]
+    before = [offset for offset in offsets[:NEIGHBOURS] if offset is not None]
+    after = [offset for offset in offsets[NEIGHBOURS + 1 :] if offset is not None]
+    votes = Counter(before + after)
+    if not votes or own in votes or (own is None and re.fullmatch(r"[IVXLivxl]{2,}|\d+ ?[a-z]+", page.number)):
+        return page
+    offset, count = votes.most_common(1)[0]
+    surrounded = offset in before and offset in after
+    # Where the count differs on the two sides, leaves are missing or inserted, and a guess could be a false citation.
+    if surrounded or (own is None and count >= 2 and not (before and after)):
+        return structs.replace(page, number=str(index + offset)) if index + offset > 0 else page
+    return page
+
+
+def rows_of(page: Page, index: int) -> list[Row]:
+    lines = [line for line in page.lines if line.role in ("body", "table") and line.words]
+    rows = [Row(line.text, line.words, index, page.number, bold=line.bold) for line in lines]
+    if not rows:
+        return rows
+    rows[0].top = True
+    if all(line.box for line in lines):
+        _measure(rows, lines)
+    else:
+        full = 0.8 * sorted(len(row.text) for row in rows)[len(rows) * 3 // 4]
+        for row, line, above in zip(rows, lines, [lines[0], *lines], strict=False):
+            row.gap = line.block != above.block
+            row.short = len(row.text) < full
+    return rows
+
+
+def _measure(rows: list[Row], lines: list[Line]) -> None:
+    boxes = [line.box for line in lines if line.box]
+    # The width of a letter tells type sizes apart better than a line's height, which depends on its letters.
+    pitches = [(box[2] - box[0]) / len(row.text) or 1 for row, box in zip(rows, boxes, strict=True)]
+    sizes = [line.size or box[3] - box[1] or 1 for line, box in zip(lines, boxes, strict=True)]
+    body = [at for at, row in enumerate(rows) if len(row.text) > 25] or range(len(rows))
+    pitch = sorted(pitches[at] for at in body)[len(body) * 2 // 5]
+    size = sorted(sizes[at] for at in body)[len(body) * 2 // 5]
+    steps = [(box[1] + box[3] - above[1] - above[3]) / 2 for above, box in zip(boxes, boxes[1:], strict=False)]
+    leading = median([step for step in steps if step > 0] or [size])
+    margins: dict[int, list[int]] = {}
+    for line, box in zip(lines, boxes, strict=True):
+        margins.setdefault(line.column, []).append(box[2])
+    margin = {column: sorted(rights)[len(rights) * 4 // 5] for column, rights in margins.items()}
+    for at, (row, line, box) in enumerate(zip(rows, lines, boxes, strict=True)):
+        wide, tall = pitches[at] / pitch, sizes[at] / size
+        # Tables and spaced-out lines are wide without being tall.
+        row.scale = min(wide, (wide + tall) / 2, tall + 0.2) if len(row.text) > 3 else 1.0
+        row.short = box[2] < margin[line.column] - 3 * pitch
+        if at:
+            row.top = line.column != lines[at - 1].column or steps[at - 1] < -3 * leading
+            row.gap = not row.top and steps[at - 1] > 1.7 * leading

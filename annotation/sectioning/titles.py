@@ -1,0 +1,258 @@
+"""Where one company's entry ends and the next begins."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Literal
+
+from msgspec import Struct
+from rapidfuzz.distance import Levenshtein
+
+from annotation.sectioning.names import LEGAL_FORM, QUALIFIER, STREET, names_a_firm
+from annotation.sectioning.rows import Row
+from annotation.sectioning.rules import Rules
+from annotation.sectioning.vocabulary import Listed, Vocabulary, fold, is_capitals
+
+LARGE = 1.2  # times the body type
+TITLE_LINES = 7
+AHEAD = 10  # lines looked at before a heading is believed to open an entry
+HEADING_LINE = re.compile(r"\W{0,3}([^:：]{2,60}?) ?[:：]")
+UNLISTED = re.compile(r"[^\W\d_a-z][^\W\d]+(?:[-'’ ][^\W\d]+){0,3}")
+
+
+class Block(Struct):
+    """The lines of one entry; the first `title` of them name it."""
+
+    kind: Literal["company", "alias", "unassigned"]
+    rows: list[Row]
+    title: int = 0
+
+
+def is_large(row: Row) -> bool:
+    return (row.scale or 0) >= LARGE or (row.bold and ":" not in row.text)
+
+
+def with_lookahead(rows: Iterable[Row]) -> Iterator[tuple[Row, deque[Row]]]:
+    source = iter(rows)
+    ahead = deque(islice(source, AHEAD))
+    while ahead:
+        ahead.extend(islice(source, 1))
+        yield ahead.popleft(), ahead
+
+
+class TitleFinder:
+    """Entries whose names stand on lines of their own.
+
+    A name is recognised looking back from the first heading under it: by its type size, by the space above it, or, in
+    plain text, by the headings starting over and the wording of the lines before.
+    """
+
+    def __init__(self, rules: Rules, vocabulary: Vocabulary) -> None:
+        self.rules = rules
+        self.vocabulary = vocabulary
+        self.large_titles = False
+        self._open(Block("unassigned", []))
+
+    def _open(self, block: Block) -> None:
+        self.block = block
+        self.seen: dict[str, Listed] = {}
+        self.last: Listed | None = None
+        self.floor = block.title  # no later title begins above this line
+
+    def blocks(self, rows: Iterable[Row]) -> Iterator[Block]:
+        for row, ahead in with_lookahead(rows):
+            heading = self.heading_of(row)
+            start = None
+            if heading and (start := self._title_start(row, heading, ahead)) is not None:
+                yield self._split(start, "company")
+            elif not heading and (start := self._alias_start(row)) is not None:
+                yield self._split(start, "alias")
+                self.floor += 1
+            elif not heading and (start := self._large_title_start(row, ahead)) is not None:
+                yield self._split(start, "company")
+            self.block.rows.append(row)
+            if heading:
+                self.seen[heading.key] = self.last = heading
+                self.floor = len(self.block.rows)
+        yield self.block
+
+    def _split(self, start: int, kind: Literal["company", "alias"]) -> Block:
+        done, title = self.block, self.block.rows[start:]
+        del done.rows[start:]
+        if kind == "company" and title:
+            self.large_titles = any(map(is_large, title))
+        self._open(Block(kind, title, len(title)))
+        return done
+
+    def heading_of(self, row: Row) -> Listed | None:
+        if not (line := HEADING_LINE.match(row.text)):
+            return None
+        if match := self.vocabulary.lookup(line[1]):
+            return None if match[0].inner or (match[0].type == "address" and is_large(row)) else match[0]
+        return Listed(fold(line[1])) if UNLISTED.fullmatch(line[1]) and not is_large(row) else None
+
+    def _title_start(self, row: Row, heading: Listed, ahead: Iterable[Row]) -> int | None:
+        """Where the entry begins if this heading is its first."""
+        rows = self.block.rows
+        if self.block.kind == "company" and not self.seen and len(rows) == self.block.title:
+            return None
+        opener = heading.rank is not None
+        first = not self.seen
+        repeated = heading.key in self.seen
+        earlier = opener and any((other.rank or 0) > (heading.rank or 0) for other in self.seen.values())
+        if self.rules.entries == "page" and (first or repeated or earlier) and (opener or not self.rules.openers):
+            top = next((at for at in range(len(rows) - 1, self._lowest() - 1, -1) if rows[at].top), None)
+            if (
+                top is not None
+                and not row.top
+                and rows[top].page == row.page
+                and (top == 0 or rows[top - 1].page < row.page)
+            ):
+                return top
+        if (start := self._large_lines()) is not None and (opener or first or repeated or rows[start].gap):
+            return start
+        if not (first or repeated or earlier) or (self.rules.openers and not opener and not first):
+            return None
+        if first and self.block.kind == "company":
+            return None
+        following = [other for other in map(self.heading_of, ahead) if other and other.key != heading.key]
+        starts_over = any(other.rank is not None and other.rank > (heading.rank or 0) for other in following)
+        starts_over |= row.text.count(":") > 4
+        start = self._plain_lines()
+        apart = start < len(rows) and (rows[start].gap or start == 0)
+        if first:
+            if opener:
+                return start
+            return start if apart and row.scale is None and _looks_like_name(rows[start:]) else None
+        if self.last and self.last.type == "holdings" and heading.rank != 0 and (self.large_titles or not apart):
+            return None
+        if not self.rules.openers:
+            return start if start < len(rows) and (apart or heading.key == next(iter(self.seen))) else None
+        if starts_over and (start < len(rows) or len(self.seen) > 2):
+            return start
+        return start if start < len(rows) and not self.large_titles and (apart or heading.type) else None
+
+    def _lowest(self) -> int:
+        return max(self.floor, len(self.block.rows) - TITLE_LINES)
+
+    def _large_lines(self) -> int | None:
+        """The start of the lines in large type that end the block; an address in small type may follow them."""
+        rows, lowest = self.block.rows, self._lowest()
+        end = next((at for at in range(len(rows) - 1, max(lowest, len(rows) - 3) - 1, -1) if is_large(rows[at])), None)
+        if end is None or any(row.gap and not QUALIFIER.match(row.text) for row in rows[end + 2 :]):
+            return None
+        start = end
+        while start > lowest and is_large(rows[start - 1]) and not _ends_title(rows[start - 1], rows[start]):
+            start -= 1
+        # A line of a title can measure small: narrow letters, or a long name set tighter.
+        for above in range(start, max(lowest, start - 2) - 1, -1):
+            if rows[above].gap or rows[above].top:
+                return above if above == start or not _ends_section(rows[start - 1].text) else start
+        return start if sum(len(row.text) for row in rows[start : end + 1]) > 12 else None
+
+    def _plain_lines(self) -> int:
+        """The start of a title that is set like the text; the end of the block where there is none."""
+        rows, lowest = self.block.rows, self._lowest()
+        if lowest >= len(rows):
+            return len(rows)
+        gap = next((at for at in range(len(rows) - 1, lowest - 1, -1) if rows[at].gap), None)
+        if gap is not None and (gap == lowest or not rows[gap - 1].text.endswith(",")):
+            return gap if len(rows[gap].text) < 120 else len(rows)
+        start = len(rows)
+        if not self.rules.address_in_title:
+            while start > lowest and is_capitals(rows[start - 1].text) and not rows[start - 1].text[-1].isdigit():
+                start -= 1
+            if start < len(rows):
+                return start
+        start = len(rows) - 1
+        while start > lowest and not _ends_section(rows[start - 1].text) and not rows[start].top:
+            start -= 1
+        # Lines that finish the sentence above belong to it.
+        while (
+            0 < start < len(rows)
+            and (self.seen or self.block.kind == "alias")
+            and _runs_on(rows[start - 1], rows[start])
+        ):
+            start += 1
+        named = start < len(rows) and (start == 0 or _looks_like_name(rows[start:]))
+        return start if named else len(rows)
+
+    def _large_title_start(self, row: Row, ahead: Iterable[Row]) -> int | None:
+        """A title may have a paragraph of its own before the first heading."""
+        rows = self.block.rows
+        if is_large(row) or len(rows) <= self.floor or (rows[-1].scale or 0) < LARGE + 0.1 or len(row.text) < 30:
+            return None
+        if any(self.heading_of(other) or is_large(other) for other in islice(ahead, 1)):
+            return None
+        start = self._large_lines()
+        return (
+            start if start is not None and (rows[start].gap or rows[start].top) and len(rows[start].text) > 8 else None
+        )
+
+    def _alias_start(self, row: Row) -> int | None:
+        """Where a cross-reference begins if this line holds its "see"."""
+        see = see_word(row.text, self.rules.alias_words)
+        if see is None:
+            return None
+        rows, lowest = self.block.rows, max(self.floor, len(self.block.rows) - 4)
+        if see.start() == 0 and lowest >= len(rows):
+            return None
+        if see.start() > 0 and (row.gap or row.top):
+            return len(rows) if row.gap or names_a_firm(row.text[: see.start()]) else None
+        for start in range(len(rows) - 1, lowest - 1, -1):
+            if rows[start].gap or (rows[start].top and (start == 0 or not _runs_on(rows[start - 1], rows[start]))):
+                return None if rows[start].text[0].islower() and not names_a_firm(rows[start].text) else start
+        if see.start() > 0 or rows[-1].text.endswith("(") or (_ends_section(rows[-1].text) and row.scale is not None):
+            return None
+        start = len(rows) - 1
+        while (
+            start > lowest
+            and rows[start - 1].text[-1] in ",-"
+            and (start - 1 == 0 or _ends_section(rows[start - 2].text))
+        ):
+            start -= 1
+        return None if start and _runs_on(rows[start - 1], rows[start]) else start
+
+
+def see_word(text: str, words: tuple[str, ...]) -> re.Match[str] | None:
+    """The word that sends the reader to another name. OCR damage is forgiven at the start of a line."""
+    for word in words:
+        first = re.match(r"[a-zſ]+\b", text)
+        if first and len(word) > 4 and len(first[0]) == len(word) and Levenshtein.distance(first[0], word) <= 1:
+            return first if text[first.end() :].lstrip(" :")[:1].isupper() or first[0] == word else None
+        if word in text and (found := re.search(rf"(?<![^ ]){re.escape(word)}\b", text)):
+            return found
+    return None
+
+
+def _ends_section(text: str) -> bool:
+    """Ends in a full stop that is not that of "Co." or an initial."""
+    if not re.search(r"[.—%]\W?$", text):
+        return False
+    return not (re.search(rf"(?:{LEGAL_FORM.pattern}|\bu\.)\)?$", text[-14:]) and not re.search(r"\d|:", text))
+
+
+def _ends_title(above: Row, below: Row) -> bool:
+    """Large lines above a title are a chapter's name or an advertisement."""
+    return (
+        below.gap
+        and (above.text[-1] not in ",-&" and not names_a_firm(above.text))
+        and names_a_firm(below.text)
+        and above.text.endswith(".")
+    )
+
+
+def _runs_on(above: Row, below: Row) -> bool:
+    return (
+        above.text[-1] in ",;:-(&"
+        or above.text.endswith(" u.")
+        or (below.text[0].islower() and not names_a_firm(below.text))
+    )
+
+
+def _looks_like_name(rows: list[Row]) -> bool:
+    text = " ".join(row.text for row in rows)
+    if len(text) > 250 or not re.match(r"\W{0,2}[A-ZÀ-Þ]|v[ao]n |de ", text):
+        return False
+    return len(rows) > 1 or names_a_firm(text) or bool(STREET.search(text)) or not text.endswith(".") or "," in text
