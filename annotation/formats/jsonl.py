@@ -1,7 +1,7 @@
 """The workbench's own section format: one JSON object a line."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from annotation.formats.marks import settle
+from annotation.formats.notes import Notes
 from annotation.formats.source import Source
 from annotation.presets.schema import Kind
 from annotation.text import Record, SectionData, Span, TaggedText
@@ -160,3 +161,18 @@ def section_object(section: SectionData, values: Sequence[str | None] | None = N
     for key, value in section.extra.items():
         line.setdefault(key, value)
     return line
+
+
+def write(sections: Iterable[SectionData], notes: Notes) -> Iterator[bytes]:
+    """The sections, with a value for each span whose kind is known."""
+    from annotation.records import read_value
+
+    for section in sections:
+        tagged, kinds = section.tagged, section.kinds
+        values = [
+            read_value(span.typed or tagged.printed(span), kinds[span.label], section.language, section.year)
+            if span.label in kinds
+            else None
+            for span in tagged.spans
+        ]
+        yield encode_section(section, values)

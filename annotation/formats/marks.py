@@ -1,12 +1,14 @@
 """Other tools' spans, which may nest and come in any order, made into our tags."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
+from annotation.formats.notes import Notes
 from annotation.formats.source import Source
-from annotation.text import InputError, Span, TaggedText
+from annotation.text import InputError, SectionData, Span, TaggedText
+from annotation.text.tokens import TOKEN
 
 
 def settle(source: Source, text: str, marks: Mapping[Any, Span]) -> tuple[tuple[Span, ...], dict[Hashable, int]]:
@@ -39,10 +41,31 @@ def from_utf16(text: str) -> Callable[[int], int]:
     return lambda offset: bisect_left(starts, offset) if 0 <= offset <= starts[-1] else offset
 
 
-def counted_in_utf16(text: str, quotes: Iterable[tuple[int, int, str | None]]) -> bool:
-    """Whether the words that a file quotes for its spans fit UTF-16 offsets better than code points."""
-    misfits = [(start, end, quote) for start, end, quote in quotes if quote and text[start:end] != quote]
+def in_code_points(text: str, marks: dict[Any, Span], quotes: Mapping[Any, Any]) -> dict[Any, Span]:
+    """Offsets win over the words that a file quotes beside them, unless the quotes prove the offsets to be UTF-16."""
+    misfits = [key for key, span in marks.items() if quotes[key] and text[span.start : span.end] != quotes[key]]
     if not misfits:
-        return False
-    moved = from_utf16(text)
-    return all(text[moved(start) : moved(end)] == quote for start, end, quote in misfits)
+        return marks
+    move = from_utf16(text)
+    moved = {key: Span(move(span.start), move(span.end), span.label) for key, span in marks.items()}
+    return moved if all(text[moved[key].start : moved[key].end] == quotes[key] for key in misfits) else marks
+
+
+def tokens_of(section: SectionData, notes: Notes) -> Iterator[tuple[int, int, int | None]]:
+    """Each token's start, end and span. A tag that ends inside a word splits the word."""
+    text, reached = section.tagged.text, 0
+    for at, span in enumerate(section.tagged.spans):
+        yield from ((*match.span(), None) for match in TOKEN.finditer(text, reached, span.start))
+        yield from ((*match.span(), at) for match in TOKEN.finditer(text, span.start, span.end))
+        if text[span.start : span.end].isspace():
+            notes.add("Tags left out because they cover only blank space", f"section {section.id}")
+        reached = span.end
+    yield from ((*match.span(), None) for match in TOKEN.finditer(text, reached))
+
+
+def one_word(label: str, notes: Notes) -> str:
+    """A label for formats in which a space ends it."""
+    word = "_".join(label.split()) or "_"
+    if word != label:
+        notes.add("Tags whose label was written with underscores for spaces", label)
+    return word

@@ -9,6 +9,7 @@ class Notes:
     """Counts each kind of loss and keeps a few examples, so that it stays small however long the file is."""
 
     def __init__(self) -> None:
+        self.formats: dict[str, None] = {}  # those recognised on the way in, in order
         self.counts: Counter[str] = Counter()
         self.examples: dict[str, list[str]] = {}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from annotation.formats.jsonl import Facts
 from annotation.formats.source import Source
-from annotation.formats.spreadsheet import read_table
+from annotation.formats.spreadsheet import HEADER_WITHIN, SEPARATORS, read_table
 from annotation.text import SectionData, TaggedText
 
 COLUMN_NAMES = {
@@ -31,6 +31,10 @@ def column_key(name: str) -> str:
 
 def field_of(column: str) -> str | None:
     return FIELD_OF.get(column_key(column))
+
+
+def looks_like(lines: list[str]) -> bool:
+    return any(field_of(cell) == "text" for line in lines[:HEADER_WITHIN] for cell in re.split(f"[{SEPARATORS}]", line))
 
 
 def read(source: Source) -> Iterator[SectionData]:
