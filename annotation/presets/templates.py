@@ -1,15 +1,17 @@
-"""Starter examples are written as templates, which stand for many tagged texts."""
+"""Starter examples are written as templates, each of which stands for many tagged texts."""
 
 import random
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from annotation.text import TaggedText, tagged
+from annotation.text import Record, TaggedText, tagged
 
 CHOICE = re.compile(r"<([^<>]*)>")
 BAR = re.compile(r"\|(?![\w-]+\])")  # the bar of a tag separates no alternatives
 RANGE = re.compile(r"(\d+)\.\.(\d+)")
+SECOND_STOP = re.compile(r"(\.(?:\|[\w-]+\])?\}*)\.")  # an abbreviation's full stop also ends its sentence
 
 
 class Starter(Struct, frozen=True, forbid_unknown_fields=True):
@@ -18,6 +20,7 @@ class Starter(Struct, frozen=True, forbid_unknown_fields=True):
     count: int  # how many texts to draw
     texts: list[str]
     parts: dict[str, list[str]] = {}
+    borrow: dict[str, str] = {}  # a record with the first label but not the second shares that of the record before
 
 
 def expand(starter: Starter) -> list[TaggedText]:
@@ -33,8 +36,19 @@ def expand(starter: Starter) -> list[TaggedText]:
         return fill(draw.choice(starter.parts[inside]))
 
     def fill(template: str) -> str:
-        while "<" in template:
+        while CHOICE.search(template):
             template = CHOICE.sub(choose, template)
         return template
 
-    return [tagged(fill(starter.texts[n % len(starter.texts)])) for n in range(starter.count)]
+    markups = (fill(starter.texts[number % len(starter.texts)]) for number in range(starter.count))
+    return [_share(tagged(SECOND_STOP.sub(r"\1", markup).strip()), starter.borrow) for markup in markups]
+
+
+def _share(example: TaggedText, borrow: dict[str, str]) -> TaggedText:
+    records: list[Record] = []
+    for record in example.records or ():
+        labels = {example.spans[index].label for index in record.spans}
+        wanted = {borrow[label] for label in labels & borrow.keys()} - labels
+        lent = [index for last in records[-1:] for index in last.spans if example.spans[index].label in wanted]
+        records.append(Record((*lent, *record.spans)))
+    return replace(example, records=tuple(records))
