@@ -1,6 +1,7 @@
 """A PDF page's own text, born digital or an old OCR layer, as lines, words and tables."""
 
 import re
+from itertools import pairwise
 from statistics import median
 
 import pypdfium2 as pdfium
@@ -24,9 +25,10 @@ def text_page(page: pdfium.PdfPage, scale: float) -> Page:
     turns = max(glyphs, key=lambda turns: len(glyphs[turns]), default=page.get_rotation() // 90)
     if turns * 90 != page.get_rotation():
         page.set_rotation(turns * 90)
+        glyphs = read_glyphs(page)  # PDFium reorders runs that stand side by side as the page is shown
     width, height = page.get_size()
     result = Page([], round(width * scale), round(height * scale))
-    if not glyphs:
+    if turns not in glyphs:
         return result
 
     prose = glyphs.pop(turns)
@@ -90,12 +92,17 @@ def _sideways(glyphs: list[Glyph], turns: int, width: float, height: float, scal
 
 def _line(words: list[list[Glyph]], scale: float, role: Role) -> Line:
     glyphs = [glyph for word in words for glyph in word]
+    # A bold heading stays bold when a plain note stands at the far end of its line.
+    far = (
+        at for at, (one, other) in enumerate(pairwise(glyphs), 1) if other.left - one.right > 3 * (one.bottom - one.top)
+    )
+    lead = glyphs[: next(far, None)]
     return Line(
         [Word(_text(word), _box(bounds(word), scale)) for word in words],
         _box(bounds(glyphs), scale),
         role,
         size=round(median(glyph.bottom - glyph.top for glyph in glyphs) * scale, 1),
-        bold=sum(glyph.bold for glyph in glyphs) > 0.6 * len(glyphs),
+        bold=sum(glyph.bold for glyph in lead) > 0.6 * len(lead),
     )
 
 

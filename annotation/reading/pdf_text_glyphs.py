@@ -122,7 +122,9 @@ def _style(handle: object, index: int) -> tuple[int, float, bool] | None:
     raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
     # Chinese fonts have no bold face: word processors stroke the outline instead.
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(handle, index))
-    return turns % 4, size, mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE or bool(_BOLD_FONT.search(name.value))
+    # Any other weight than the stated 700 is PDFium's guess from the stems, and often wrong.
+    heavy = raw.FPDFText_GetFontWeight(handle, index) == 700 or bool(_BOLD_FONT.search(name.value))
+    return turns % 4, size, heavy or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 
 def _overprints(glyph: Glyph, source: int, printed: dict[tuple[str, int, int], list[tuple[Glyph, int]]]) -> bool:
