@@ -19,12 +19,24 @@ PAST_DATES = {"ini-date", "chg-date", "last-date", "ini-startdate", "chg-startda
 SEQUENCES = (("ini-date", "chg-date"), ("ini-startdate", "chg-startdate"))
 TERMS = (("ini-startdate", "ini-enddate"), ("chg-startdate", "chg-enddate"))
 JUMP = 50  # times up or down in one step
+FIRST_JUMP = 500
 INFLATION = range(1920, 1925)  # in which no growth of a capital in Mark is implausible
 # The book says that it leaves steps out.
 STRETCH = re.compile(
-    r"(?i)[ée]tapes|successi[vf]|diverses|plusieurs|avait atteint|s[un][ck]{1,2}[ez]ssiv|allmählich|nach und nach"
-    r"|mehrfach|mehrmal|wiederholt|verschiedene|Wandlungen|various|from time to time"
+    r"[ée]tapes|successi(?:f|ve)|avait atteint|(?:diverses|plusieurs|différentes) (?:augm|modif|transf|opér|repri|rédu)"
+    r"|[Ss][un][ck]{1,2}[ez]+ssiv|llmählich|ach und nach|ehrfach|ehrmal|iederholt|erschiedene\w* (?:Erh|Änd|Kap)"
+    r"|Wandlungen|various (?:times|dates|changes|incr|amend)|from time to time"
 )
+# The book goes back in time on purpose: to a predecessor, or to the day from which a change counts.
+LOOKS_BACK = re.compile(
+    r"compter d|partir d|effet|succ[ée]d|origine|Wirkung|rückwirk|hervorgeg|früher|vorm\.|success?or"
+)
+UNFINISHED = re.compile(r"[^\W\d_][ ,-]*$")
+
+
+def breaks_off(text: str, last_step: int) -> bool:
+    """Whether the text stops in mid-sentence, well after its last step, so that further steps may be missing."""
+    return len(text) - last_step > 60 and UNFINISHED.search(text, len(text) - 4) is not None
 
 
 def counts_as_capital(record: Record) -> bool:
@@ -45,7 +57,9 @@ def run_checks(
         groups = [group for group in groups if group[0] is None or counts_as_capital(records[group[0]])]
         kept = {tag.index for _, members in groups for tag in members}
         tags = [tag for tag in tags if tag.index in kept]
-    yield from _dates([tag for tag in tags if tag.kind == "date" and tag.value and not tag.inferred], context)
+    yield from _dates(
+        [tag for tag in tags if tag.kind == "date" and tag.value and not tag.inferred], tagged.text, context
+    )
     figures = [tag for tag in tags if (tag.kind == "amount" or tag.kind == "count") and not tag.repeats]
     present = [tag for tag in figures if tag.label == PRESENT]
     history = [tag for tag in figures if tag.label in HISTORY]
@@ -65,11 +79,11 @@ def shown(number: Decimal, unit: str = "") -> str:
     return f"{int(whole):,}".replace(",", "\u202f") + point + fraction + (f" {unit}" if unit else "")
 
 
-def _agree(one: Decimal, other: Decimal) -> bool:
+def agree(one: Decimal, other: Decimal) -> bool:
     return abs(one - other) < 1  # books drop the centimes of a total
 
 
-def _dates(dated: list[Tag], context: Context) -> Iterator[Failure]:
+def _dates(dated: list[Tag], text: str, context: Context) -> Iterator[Failure]:
     if context.year:
         edition = str(context.year)
         for tag in dated:
@@ -82,7 +96,9 @@ def _dates(dated: list[Tag], context: Context) -> Iterator[Failure]:
         )
     pairs += [(one, other) for one, other in pairwise(dated) if (one.label, other.label) in TERMS]
     for one, other in pairs:
-        if earlier(other.value or "", one.value or ""):
+        if earlier(other.value or "", one.value or "") and not (
+            other.label == "chg-startdate" and LOOKS_BACK.search(text, one.end, other.start)
+        ):
             yield failure("date-order", (one.index, other.index), later=other.printed, earlier=one.printed)
 
 
@@ -105,7 +121,7 @@ def _shares(capital: Tag, figures: list[Tag], history: list[Tag], currencies: Cu
         if par is None or not waiting:
             return
         # "500 actions, dont 100 de priorité, de 50 NF" counts some shares twice.
-        if any(_agree(total + count * par, capital.number) for count in (sum(waiting), waiting[0])):
+        if any(agree(total + count * par, capital.number) for count in (sum(waiting), waiting[0])):
             return
         total += sum(waiting) * par
         waiting = []
@@ -135,9 +151,9 @@ def _history(
                 and tag.unit == source.unit
                 and row_of.get(tag.index) is row_of.get(step[0].index)
             ):
-                if not _agree(old, tag.number):
+                if not agree(old, tag.number):
                     yield _wrong_sum(step[0], step[1], old, tag)
-            elif old and not step and _jumps(old, tag, source, row_of, text):
+            elif old and not step and _jumps(old, tag, source, source is history[0], row_of, text):
                 yield failure(
                     "jump", (source.index, tag.index), old=shown(old, tag.unit), new=shown(tag.number, tag.unit)
                 )
@@ -152,7 +168,9 @@ def _history(
     if present is None or present.number is None or source.label == "ini-amount":
         return
     last = restated(level, source.unit, present.unit, currencies)
-    if last is not None and not _agree(last, present.number) and not STRETCH.search(text, source.end):
+    if last is None or agree(last, present.number):
+        return
+    if not STRETCH.search(text, source.end) and not breaks_off(text, source.end):
         yield failure(
             "last-change",
             (present.index, source.index),
@@ -173,7 +191,7 @@ def _wrong_sum(step: Tag, before: Decimal, after: Decimal, total: Tag) -> Failur
     )
 
 
-def _jumps(old: Decimal, tag: Tag, source: Tag, row_of: dict[int, list[Tag]], text: str) -> bool:
+def _jumps(old: Decimal, tag: Tag, source: Tag, first: bool, row_of: dict[int, list[Tag]], text: str) -> bool:
     new = tag.number or 0
     if (new < old * JUMP and old < new * JUMP) or STRETCH.search(text, source.end, tag.start):
         return False
@@ -181,4 +199,4 @@ def _jumps(old: Decimal, tag: Tag, source: Tag, row_of: dict[int, list[Tag]], te
     if tag.unit == "Mark" and year in INFLATION:
         return False
     # Companies are founded with a token capital, and raised to their real one by the first contribution.
-    return source.label != "ini-amount" or new < old
+    return not first or not old < new < old * FIRST_JUMP

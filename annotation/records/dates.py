@@ -48,7 +48,9 @@ IN_FIGURES = re.compile(r"(?:(\d\d?)(?:er)?( ?\. ?[/'+J|l]? ?| ?[-/] ?| ))?(\d\d
 MONTH_FIRST = re.compile(r"(\D{3,}?) ?(\d\d?) ?(?:st|nd|rd|th|d)?[ ,.]+")
 DAY = re.compile(r"(\d\d?) ?(?:\.|st|nd|rd|th|d|ten)?(?: day)?(?: of)?")
 # The raised "er" of "1er" defeats the OCR, which also reads its 1 as a letter.
-FIRST_DAY = re.compile(r"(?i)premier|1 ?[^\d]{1,3}|[ilt] ?[^\w\s]?(?:e[^\d\s]?|[^\d\s]?r)[^\w]{0,2}|[il][.,]*")
+FIRST_DAY = re.compile(
+    r"(?!1 ?[OolISBZG]\W*$)(?i:premier|1 ?\D{1,3}|[iltz] ?[^\w\s]?(?:e[^\d\s]?|[^\d\s]?r)\W{0,2}|[il][.,]*|pr)"
+)
 CHINESE = re.compile(r"(\w{4})年(?:度|末|底|初|(\w{1,2})月(?:份|末|底|(\w{1,3})[日号])?)?")
 DURATION = re.compile(r"(?i)(?:(?:une )?durée de |pour |auf |for )?([1-9]\d{0,2}(?!\d)|\D+?)\W*([^\W\d]*)\W*")
 YEAR_WORDS = dict.fromkeys(("an", "ans", "annee", "annees", "jahr", "jahre", "jahren", "year", "years", "yrs", "年"), 1)

@@ -7,7 +7,7 @@ from annotation.records.checks import run_checks
 from annotation.records.currencies import indexed
 from annotation.records.results import Context, Interpretation
 from annotation.records.rows import Group, Shapes, group_tags, make_row
-from annotation.records.tags import label_meanings, read_tags
+from annotation.records.tags import read_tags
 from annotation.records.units import mark_repeats, settle_units
 from annotation.records.values import base_language
 from annotation.text import TaggedText
@@ -15,23 +15,22 @@ from annotation.text import TaggedText
 FOUNDING = "ini-startdate"
 
 # Keyed by identity, since a tag set holds dicts and cannot be hashed. An entry keeps its tag set alive.
-_prepared: dict[int, tuple[TagSet, dict[str, tuple[str, str]], Shapes]] = {}
+_shapes: dict[int, Shapes] = {}
 
 
-def _prepare(tagset: TagSet) -> tuple[TagSet, dict[str, tuple[str, str]], Shapes]:
-    prepared = _prepared.get(id(tagset))
-    if prepared is None:
-        if len(_prepared) >= 64:
-            _prepared.clear()
-        meanings = label_meanings(tagset)
-        prepared = _prepared[id(tagset)] = (tagset, meanings, Shapes(tagset, meanings))
-    return prepared
+def shapes_of(tagset: TagSet) -> Shapes:
+    shapes = _shapes.get(id(tagset))
+    if shapes is None:
+        if len(_shapes) >= 64:
+            _shapes.clear()
+        shapes = _shapes[id(tagset)] = Shapes(tagset)
+    return shapes
 
 
 def interpret(tagged: TaggedText, tagset: TagSet, context: Context) -> Interpretation:
-    _, meanings, shapes = _prepare(tagset)
+    shapes, tagged = shapes_of(tagset), tagset.merged(tagged)
     language, currencies = base_language(context.language), indexed(context.currencies)
-    tags, failures = read_tags(tagged, meanings, context, language, currencies)
+    tags, failures = read_tags(tagged, shapes.kinds, context, language, currencies)
     mark_repeats(tags, tagged.text)
     groups = group_tags(tags, tagged)
     settle_units(tags, _years(groups, tagged, context), context, language, currencies)

@@ -72,11 +72,12 @@ def _split(members: list[Tag]) -> list[list[Tag]]:
 class Shapes:
     """Chooses a row's record shape: the one that holds most of its labels, and of those the first and smallest."""
 
-    def __init__(self, tagset: TagSet, meanings: dict[str, tuple[str, str]]) -> None:
-        self.labels = {
-            shape.id: {meanings.get(label, (label,))[0] for label in shape.labels} for shape in tagset.shapes
-        }
-        self.currency = next((label for label, kind in meanings.values() if kind == "currency"), "currency")
+    def __init__(self, tagset: TagSet) -> None:
+        self.tagset = tagset
+        self.kinds = tagset.kinds
+        targets = {label.id: label.merged_into or label.id for label in tagset.labels}
+        self.labels = {shape.id: {targets.get(label, label) for label in shape.labels} for shape in tagset.shapes}
+        self.currency = next((targets[label] for label, kind in self.kinds.items() if kind == "currency"), "currency")
         self.chosen: dict[frozenset[str], str] = {}
 
     def fitting(self, labels: frozenset[str]) -> str:

@@ -1,13 +1,12 @@
 """Each tag of a section, read in its place: with the scale, the currency and the dates that surround it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import lru_cache
 
 from msgspec import Struct
 
-from annotation.presets.schema import TagSet
 from annotation.records import dates
 from annotation.records.amounts import plain, read_amount, scale_and_unit
 from annotation.records.currencies import Currencies, Naming
@@ -62,22 +61,8 @@ def doubtful_ranges(boxes: Iterable[WordBox]) -> tuple[tuple[int, int], ...]:
     return tuple((box.start, box.end) for box in boxes if box.confidence is not None and box.confidence < SURE_OCR)
 
 
-def label_meanings(tagset: TagSet) -> dict[str, tuple[str, str]]:
-    """Label id → the id and the kind that it is read as, after any merges."""
-    labels = {label.id: label for label in tagset.labels}
-    meanings = {}
-    for label in tagset.labels:
-        target = label
-        for _ in labels:  # bounded, in case merges form a ring
-            if target.merged_into not in labels:
-                break
-            target = labels[target.merged_into]
-        meanings[label.id] = (target.id, target.kind)
-    return meanings
-
-
 def read_tags(
-    tagged: TaggedText, meanings: dict[str, tuple[str, str]], context: Context, language: str, currencies: Currencies
+    tagged: TaggedText, kinds: Mapping[str, str], context: Context, language: str, currencies: Currencies
 ) -> tuple[list[Tag], list[Failure]]:
     text = tagged.text
     tags: list[Tag] = []
@@ -86,7 +71,7 @@ def read_tags(
     unscaled = None  # the amount before, if it is so small that it may share this one's scale
     latest_date = None
     for index, span in enumerate(tagged.spans):
-        label, kind = meanings.get(span.label) or (span.label, "text")
+        label, kind = span.label, kinds.get(span.label, "text")
         printed = text[span.start : span.end]
         tag = Tag(index, span.start, span.end, label, kind, printed)
         tags.append(tag)
