@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from annotation.formats.source import DECODED_WHOLE, Source
+from annotation.reading.pairing import natural_key
 from annotation.text import InputError
 
 LARGEST = 4 << 30  # bytes, unpacked
@@ -54,7 +55,7 @@ def members(source: Source) -> Iterator[dict[str, Member]]:
 
 
 def _in_order(found: Iterable[Member]) -> dict[str, Member]:
-    ordered = sorted(found, key=lambda member: re.sub(r"\d+", lambda digits: digits[0].zfill(12), member.name))
+    ordered = sorted(found, key=lambda member: natural_key(member.name))
     return {member.name: member for member in ordered if not HIDDEN.search(member.name)}
 
 

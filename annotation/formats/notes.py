@@ -10,6 +10,7 @@ class Notes:
 
     def __init__(self) -> None:
         self.formats: dict[str, None] = {}  # those recognised on the way in, in order
+        self.unmapped: dict[str, None] = {}  # columns of a table that stand for no label
         self.counts: Counter[str] = Counter()
         self.examples: dict[str, list[str]] = {}
 
