@@ -9,6 +9,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from msgspec import Struct
 
+from annotation.reading.pdf_text_objects import address_of, prepare_runs
+
 _BOLD_FONT = re.compile(rb"(?i:bold|black|heavy|demi|simhei|heiti)|" + "黑体".encode("gbk") + b"|" + "黑体".encode())
 _LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)  # PDFium's two stand-ins, and the soft hyphen
 _MAX_SLANT = math.radians(15)  # more than any skewed scan, less than a diagonal watermark
@@ -43,14 +45,15 @@ def turned(page: pdfium.PdfPage, turns: int) -> pdfium.PdfMatrix:
 
 def read_glyphs(page: pdfium.PdfPage) -> dict[int, list[Glyph]]:
     """The visible page's characters in the file's order, by the quarter turns that set them upright."""
+    overprinted = prepare_runs(page)
     text_page = page.get_textpage()
     try:
-        return _read(page, text_page.raw)
+        return _read(page, text_page.raw, overprinted)
     finally:
         text_page.close()
 
 
-def _read(page: pdfium.PdfPage, handle: object) -> dict[int, list[Glyph]]:
+def _read(page: pdfium.PdfPage, handle: object, overprinted: set[int]) -> dict[int, list[Glyph]]:
     frames = [turned(page, turns).get() for turns in range(4)]
     page_left, page_bottom, page_right, page_top = page.get_bbox()
     found: dict[int, list[Glyph]] = {}
@@ -65,7 +68,7 @@ def _read(page: pdfium.PdfPage, handle: object) -> dict[int, list[Glyph]]:
             # PDFium guesses spaces from gaps, also between a Chinese character and a digit.
             spaced = spaced or not raw.FPDFText_IsGenerated(handle, index)
             continue
-        source = int.from_bytes(raw.FPDFText_GetTextObject(handle, index), "little")
+        source = address_of(raw.FPDFText_GetTextObject(handle, index))
         if source != current:
             current, style = source, _style(handle, index)
         raw.FPDFText_GetLooseCharBox(handle, index, rect)
@@ -80,7 +83,7 @@ def _read(page: pdfium.PdfPage, handle: object) -> dict[int, list[Glyph]]:
         if left > right:
             left, right = right, left
         top = b * x.value + d * y.value + f - _ASCENT * size
-        glyph = Glyph(text, left, top, right, top + size, bold, spaced, 0)
+        glyph = Glyph(text, left, top, right, top + size, bold or source in overprinted, spaced, 0)
         spaced = False
         if not _overprints(glyph, source, printed):
             glyphs = found.setdefault(turns, [])

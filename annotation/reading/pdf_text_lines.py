@@ -57,7 +57,7 @@ def words_of(line: list[Glyph]) -> list[list[Glyph]]:
         if gap <= _WORD_GAP and not glyph.spaced:
             apart = False
         elif wide := len(_WIDE.findall(words[-1][-1].text + glyph.text)):
-            # PDFium loses some typed spaces. Word processors put a quarter em of their own around digits and letters.
+            # Word processors put a quarter em of their own around digits and letters.
             apart = gap > (0.2 if glyph.spaced else 0.3 if wide == 2 else _WIDE_GAP) + spacing
         else:
             apart = glyph.spaced or gap > _WORD_GAP + spacing

@@ -10,6 +10,8 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from annotation.reading.pdf_text_objects import matrix_of, objects_of
+
 _SNAP = 3.0  # points; closer rules are one rule, such as the two strokes of a double border
 _MAX_RULES = 1000  # each way; more than that is a drawing
 _MAX_SEGMENTS = 5000
@@ -62,7 +64,7 @@ class Grid:
 def find_grids(page: pdfium.PdfPage, frame: pdfium.PdfMatrix) -> list[Grid]:
     """The page's tables from the top down, in the coordinates that `frame` leads to."""
     flat, upright = [], []
-    for (x0, y0), (x1, y1) in _strokes(page.raw, frame, in_form=False):
+    for (x0, y0), (x1, y1) in _strokes(page, frame):
         if abs(y1 - y0) < 1 <= abs(x1 - x0):
             flat.append(Rule(y0, min(x0, x1), max(x0, x1)))
         elif abs(x1 - x0) < 1 <= abs(y1 - y0):
@@ -74,26 +76,11 @@ def find_grids(page: pdfium.PdfPage, frame: pdfium.PdfMatrix) -> list[Grid]:
     return sorted((grid for grid in grids if grid.is_table(*page.get_size())), key=lambda grid: grid.ys[0])
 
 
-def _strokes(parent: object, frame: pdfium.PdfMatrix, *, in_form: bool) -> Iterator[tuple[Point, Point]]:
-    # PdfPage.get_objects would wrap each of a page's thousands of text objects.
-    count, get = (
-        (raw.FPDFFormObj_CountObjects, raw.FPDFFormObj_GetObject)
-        if in_form
-        else (raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject)
-    )
-    matrix, filled, stroked = raw.FS_MATRIX(), ctypes.c_int(), ctypes.c_int()
-    for index in range(count(parent)):
-        item = get(parent, index)
-        kind = raw.FPDFPageObj_GetType(item)
-        if kind not in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_FORM):
-            continue
-        raw.FPDFPageObj_GetMatrix(item, matrix)
-        inner = pdfium.PdfMatrix.from_raw(matrix).multiply(frame)
-        if kind == raw.FPDF_PAGEOBJ_FORM:
-            yield from _strokes(item, inner, in_form=True)
-            continue
+def _strokes(page: pdfium.PdfPage, frame: pdfium.PdfMatrix) -> Iterator[tuple[Point, Point]]:
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    for item, outer in objects_of(page, raw.FPDF_PAGEOBJ_PATH, frame):
         raw.FPDFPath_GetDrawMode(item, filled, stroked)
-        for points in _outlines(item, inner):
+        for points in _outlines(item, matrix_of(item).multiply(outer)):
             if stroked.value:
                 yield from pairwise(points)
             elif filled.value:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import median
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from annotation.reading.page import Line, Page
+from annotation.reading.page import Line, Page, enclosing
 from annotation.sectioning.chapters_numbering import marker_of
 from annotation.sectioning.flow import CHINESE, join
 from annotation.sectioning.rows import Row
@@ -107,12 +108,13 @@ def _measured(pages: Sequence[Page]) -> Iterator[_Set]:
 
 def _parts(line: Line) -> list[Line]:
     """The line, or a heading and the form field that follows it."""
-    if line.role != "table" and marker_of(line.text):
-        for at, word in enumerate(line.words):
-            if at and _FORM_FIELD.match(word.text) and line.box and (last := line.words[at - 1].box) and word.box:
-                title = Line(line.words[:at], (*line.box[:2], *last[2:]), size=line.size, bold=line.bold)
-                return [title, Line(line.words[at:], (*word.box[:2], *line.box[2:]), size=line.size)]
-    return [line]
+    at = next((at for at, word in enumerate(line.words) if _FORM_FIELD.match(word.text)), 0)
+    if not at or line.role == "table" or not marker_of(line.text):
+        return [line]
+    return [
+        structs.replace(line, words=words, box=enclosing(word.box for word in words), bold=bold)
+        for words, bold in ((line.words[:at], line.bold), (line.words[at:], False))
+    ]
 
 
 def _set(line: Line, above: Line | None, page: int, number: str) -> _Set:
@@ -131,6 +133,10 @@ def _margins(lines: list[_Set]) -> tuple[float, float] | None:
     long = [line for line in lines if line.line.role != "table" and line.right - line.left > _LONG * line.size]
     if len(long) < 3:
         return None
+    if not long[0].line.box:
+        # Text without geometry has a margin only if it is hard-wrapped: then most long lines stop in mid-sentence.
+        broken = [line.right for line in long if not _SENTENCE_END.search(line.row.text)]
+        return (0, median(broken)) if len(broken) > len(long) / 2 else None
     right = sorted(line.right for line in long)[len(long) * 3 // 4]
     if sum(abs(line.right - right) < 2.5 * line.size for line in long) < max(3, len(long) / 3):
         return None
@@ -149,7 +155,7 @@ def _place(line: _Set, left: float, right: float, page_width: int) -> None:
     line.indented = line.left > left + line.size
     line.full = line.right > right - slack and line.left < left + (right - left) / 3
     if not line.line.box:
-        line.full = line.full and line.right < right + slack
+        line.full = 0.8 * right < line.right < 1.3 * right
     middle = (line.left + line.right) / 2
     line.centred = line.indented and min(abs(middle - (left + right) / 2), abs(middle - page_width / 2)) < 2 * line.size
 

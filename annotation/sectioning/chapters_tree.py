@@ -18,6 +18,7 @@ _FRONT_MATTER = re.compile(r"目录|释义|重要提示|重大事项提示|重�
 _NO_TITLE = re.compile(r"[。，；：,;:□√]|\.$|(公司|董事会|监事会|[年月日]|特此公告)$|^[\W\d]")
 _SENTENCES = re.compile(r"[。；].|[a-z]{3}[.;] [A-Z]")
 _CLAUSE_END = re.compile(r"[。；，.;,]$")
+_FIGURE = re.compile(r" -?\d+(,\d{3})*[.,]\d{2,3}%?( -?\d|$)")  # in the columns of a table without rules
 _TITLE = 60  # ems
 _LONG_TITLE = 130  # regulators' forms have headings of three lines
 _LARGER = 1.08
@@ -120,6 +121,7 @@ def _contents(paragraphs: Sequence[Paragraph]) -> set[int]:
 def _series(paragraphs: Sequence[Paragraph], markers: dict[int, Marker], prominent: list[bool]) -> list[_Series]:
     every: list[_Series] = []
     stack: list[_Series] = []
+    unfinished = _unfinished(markers)
     for at, marker in markers.items():
         new = _Series(marker.style, marker.rank, paragraphs[at].size, prominent[at], None, [at], marker.number)
         depth = _resumed(stack, new)
@@ -130,11 +132,25 @@ def _series(paragraphs: Sequence[Paragraph], markers: dict[int, Marker], promine
             continue
         if new.rank > CHAPTER_RANK and not new.prominent and new.number > 2 and not _is_short(marker.title):
             continue  # a stray number must not open a series that adopts what follows
-        del stack[_depth_for(stack, new) :]
+        depth = _depth_for(stack, new)
+        if new.rank > CHAPTER_RANK:  # a series whose next number is still to come stays open
+            depth = max([depth, *(own for own, series in enumerate(stack, 1) if series.members[-1] in unfinished)])
+        del stack[depth:]
         new.parent = stack[-1].members[-1] if stack else None
         stack.append(new)
         every.append(new)
     return every
+
+
+def _unfinished(markers: dict[int, Marker]) -> set[int]:
+    """The numbered paragraphs after which the next number of the same style is one higher."""
+    latest: dict[str, int] = {}
+    found = set()
+    for at, marker in markers.items():
+        if marker.style in latest and markers[latest[marker.style]].number + 1 == marker.number:
+            found.add(latest[marker.style])
+        latest[marker.style] = at
+    return found
 
 
 def _alike(one: _Series, other: _Series) -> bool:
@@ -182,7 +198,12 @@ def _headings_in(
     series: _Series, paragraphs: Sequence[Paragraph], markers: dict[int, Marker], prominent: list[bool]
 ) -> list[int]:
     members = series.members
-    titled = [at for at in members if any(map(str.isalpha, markers[at].title or paragraphs[at].text))]
+    figures = {at for at in members if _FIGURE.search(markers[at].title)}
+    if len(figures) > len(members) / 2:
+        return []
+    titled = [
+        at for at in members if at not in figures and any(map(str.isalpha, markers[at].title or paragraphs[at].text))
+    ]
     fitting = [at for at in titled if _is_short(markers[at].title, _LONG_TITLE if prominent[at] else _TITLE)]
     bare = {at for at in fitting if not _CLAUSE_END.search(markers[at].title)}
     if series.rank <= CHAPTER_RANK:

@@ -1,6 +1,7 @@
 import pytest
 from msgspec import structs
 
+from annotation.reading import list_pages, read_pages
 from annotation.reading.page import Line, Page, Word
 from annotation.sectioning import Rules, load_rules
 from annotation.sectioning.chapters import cut_chapters, outline, prose
@@ -66,7 +67,7 @@ def test_a_paragraph_runs_across_pages_without_running_heads_and_keeps_its_boxes
         assert section.text[box.start : box.end] == printed[box.page, (box.left, box.top, box.right, box.bottom)]
 
 
-def test_an_annual_report_gives_its_headings_and_nothing_else():
+def test_an_annual_report_gives_its_headings_and_nothing_else(tmp_path):
     wrapped = "三、公司实际控制人、股东、关联方以及其他承诺相关方在报告期内已经履行完毕或者到期末尚未履行完毕的各项承诺"
     document, expected = Document(head="青岚陶瓷股份有限公司2031年年度报告"), []
 
@@ -101,7 +102,9 @@ def test_an_annual_report_gives_its_headings_and_nothing_else():
             heading(4, "（3）期末余额较大的款项")
         document.paragraph("□ 适用 √ 不适用")
     heading(2, "三、补充资料", 12)
-    pages = document.paragraph(FILLER).pages()
+    path = tmp_path / "report.pdf"
+    path.write_bytes(document.paragraph(FILLER).pdf())
+    pages = [read.page for _, read in read_pages(path, list_pages(path, path.name).pages, "zh", images=False)]
     assert outline(pages) == expected
     [entry] = cut_chapters(pages, RULES)
     assert (entry.name, entry.details) == ("青岚陶瓷股份有限公司", {"stock_code": "609991", "short_name": "青岚陶瓷"})
@@ -118,6 +121,13 @@ def test_plain_text_has_a_tree_too_and_its_contents_page_is_skipped():
 def test_hard_wrapped_plain_text_is_joined():
     lines = [FILLER[at : at + 30] for at in range(0, len(FILLER), 30)]
     assert prose(plain("\n".join(["一、概况", *lines, "特此公告。"]))) == f"一、概况\n{FILLER}\n特此公告。"
+
+
+def test_rows_of_a_table_without_rules_are_no_headings():
+    text = (
+        "1、利润表 单位：元\n一、收入 1,200.00 900.00\n其中：出口 5.00 4.00\n二、利润 80.00 70.00\n2、说明\n没有调整。"
+    )
+    assert outline(plain(text)) == [(1, "1、利润表"), (1, "2、说明")]
 
 
 def test_western_numbering():

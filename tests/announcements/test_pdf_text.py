@@ -37,6 +37,13 @@ def test_overprinted_text_is_read_once_and_counts_as_bold():
     assert (line.text, line.bold) == ("青岚陶瓷公司第二个年年度报告", True)
 
 
+def test_characters_set_one_by_one_in_a_font_that_is_not_embedded_are_all_read():
+    document = Document()
+    for at, character in enumerate("一、年年有余"):
+        document.put(100 + 10 * at, 100, character)
+    assert [(line.text, line.bold) for line in document.pages()[0].lines] == [("一、年年有余", False)]
+
+
 def test_stroked_type_is_bold():
     [page] = Document().put(100, 100, "重要事项", bold=True).put(100, 130, "普通文字").pages()
     assert [line.bold for line in page.lines] == [True, False]
