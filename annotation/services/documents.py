@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import msgspec
@@ -87,10 +88,10 @@ def read_document(job: Job, document_id: int) -> None:
     unread = list(document.pages.filter(read=False))
     jobs.report(job, total - len(unread), total)
     sources = [msgspec.convert(page.source, reading.PageSource) for page in unread]
-    results = reading.read_pages(folder, sources, document.language, fresh_ocr=document.fresh_ocr)
-    for done, (page, (_source, result)) in enumerate(zip(unread, results, strict=True), total - len(unread) + 1):
-        store_page(page, result)
-        jobs.report(job, done, total)
+    with closing(reading.read_pages(folder, sources, document.language, fresh_ocr=document.fresh_ocr)) as results:
+        for done, (page, (_source, result)) in enumerate(zip(unread, results, strict=True), total - len(unread) + 1):
+            store_page(page, result)
+            jobs.report(job, done, total)
     if not document.pages.filter(error="").exists():
         raise InputError("No page could be read.")
     add_entries(document, sectioning.cut(pages_of(document), rules_of(document.project)))
