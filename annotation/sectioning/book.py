@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, pairwise
 
 from annotation.reading.page import Page
 from annotation.sectioning import chapters, names
 from annotation.sectioning.entry import CutEntry, CutSection
-from annotation.sectioning.flow import Flow, join
+from annotation.sectioning.flow import CHINESE, Flow, join
 from annotation.sectioning.headings import find_headings, with_colons
 from annotation.sectioning.rows import Row, numbered, rows_of
 from annotation.sectioning.rules import Rules
 from annotation.sectioning.run_in import pattern_blocks, run_in_blocks, split_row
-from annotation.sectioning.titles import Block, TitleFinder, see_word
+from annotation.sectioning.titles import Block, see_word, title_blocks
 from annotation.sectioning.vocabulary import Vocabulary
 
 LONGEST_ENTRY = 30  # pages; beyond that the rules have lost the thread, and memory is kept bounded
+DISPLAY_TYPE = 1.6  # times the body type
+SPECKS = re.compile(r"^\W+")
 INDEX_LINE = re.compile(r"[^\W\d]\W*[ .]\d{1,4}(?:[,—–-] ?\d{1,4})*\.?$")
 
 
@@ -24,7 +26,7 @@ def cut(pages: Iterable[Page], rules: Rules) -> Iterator[CutEntry]:
         yield from chapters.cut_chapters(numbered(pages), rules)
         return
     vocabulary = Vocabulary(rules)
-    for block in blocks(pages, rules, vocabulary):
+    for block in blocks(pages, vocabulary):
         yield _entry(block, rules, vocabulary)
 
 
@@ -40,48 +42,83 @@ def outline(pages: Iterable[Page], rules: Rules) -> list[tuple[int, str]]:
     return lines
 
 
-def plain_text(pages: Iterable[Page]) -> str:
+def plain_text(pages: Iterable[Page], rules: Rules) -> str:
     """Every line in reading order; a broken word is completed on the line where it begins."""
+    if rules.entries == "chapters":
+        return chapters.prose(pages)
     texts = []
     for index, page in enumerate(pages):
         flow = join(rows_of(page, index))
         ends = [
-            flow.text.find(" ", start - 1)
-            if flow.text[start - 1].isascii() or flow.text[start - 1] < "\u3000"
-            else start
+            start if CHINESE.search(flow.text, start - 1, start + 1) else flow.text.find(" ", start - 1)
             for start in flow.starts[1:]
         ]
-        cuts = [0, *(end for end in ends if end > 0), len(flow.text)]
-        lines = [flow.text[start:end].strip() for start, end in zip(cuts, cuts[1:], strict=False)]
+        lines = [
+            flow.text[start:end].strip()
+            for start, end in pairwise([0, *(end for end in ends if end > 0), len(flow.text)])
+        ]
         texts.append("\n".join(filter(None, lines)))
     return "\n\n".join(filter(None, texts))
 
 
-def blocks(pages: Iterable[Page], rules: Rules, vocabulary: Vocabulary) -> Iterator[Block]:
-    paged = (rows_of(page, index) for index, page in enumerate(numbered(pages)))
-    for is_index, run in groupby(filter(None, paged), key=_is_index):
-        if is_index:
-            yield from (Block("unassigned", rows) for rows in run)
-            continue
-        rows = (part for page in run for row in page for part in _unwrapped(row, rules, vocabulary))
-        if rules.entries == "run-in":
-            found = run_in_blocks(rows, rules, vocabulary)
-        elif rules.entries == "pattern":
-            found = pattern_blocks(rows, rules, vocabulary)
-        else:
-            found = TitleFinder(rules, vocabulary).blocks(rows)
-        yield from (block for block in found if block.rows)
+def blocks(pages: Iterable[Page], vocabulary: Vocabulary) -> Iterator[Block]:
+    rules = vocabulary.rules
+    paged = _paged(pages)
+    aside: list[Block] = []
+    began = 0
+
+    def stretch(first: list[Row]) -> Iterator[Row]:
+        """Rows that one entry could run through: past an advertisement's leaf, but not past an index."""
+        for rows in chain([first], paged):
+            if not rows:
+                return
+            if _holds_no_entry(rows, rules):
+                aside.append(Block("unassigned", rows))
+            else:
+                yield from (part for row in rows for part in _unwrapped(row, vocabulary))
+            if len(aside) > 2 or rows[0].page - began >= LONGEST_ENTRY:
+                return
+
+    find = {"run-in": run_in_blocks, "pattern": pattern_blocks}.get(rules.entries, title_blocks)
+    for first in filter(None, paged):
+        began = first[0].page
+        for block in find(stretch(first), vocabulary):
+            if block.rows:
+                began = block.rows[-1].page
+                while aside and aside[0].rows[0].page < block.rows[0].page:
+                    yield aside.pop(0)
+                yield block
+        yield from aside
+        aside.clear()
 
 
-def _is_index(rows: list[Row]) -> bool:
-    """A page of names with page numbers, and no headings."""
-    listed = sum(bool(INDEX_LINE.search(row.text[-40:])) for row in rows)
-    return len(rows) > 15 and listed > 0.4 * len(rows) and sum(":" in row.text for row in rows) < 0.03 * len(rows)
+def _paged(pages: Iterable[Page]) -> Iterator[list[Row]]:
+    """Each page's rows, and an empty list where a page is lacking: what follows may be another firm's."""
+    expected = None
+    for index, page in enumerate(numbered(pages)):
+        number = int(page.number) if page.number.isdecimal() else None
+        if page.missing or (number is not None and expected is not None and number != expected):
+            yield []
+        expected = None if number is None else number + 1
+        if rows := rows_of(page, index):
+            yield rows
 
 
-def _unwrapped(row: Row, rules: Rules, vocabulary: Vocabulary) -> Iterator[Row]:
+def _holds_no_entry(rows: list[Row], rules: Rules) -> bool:
+    """An index, which is names with page numbers, or a page in display type without a heading."""
+    colons = sum(":" in row.text for row in rows)
+    if len(rows) > 15 and colons < 0.03 * len(rows):
+        listed = sum(bool(INDEX_LINE.search(row.text[-40:])) for row in rows)
+        if listed > 0.4 * len(rows):
+            return True
+    if rules.entries != "title" or colons or any(see_word(row.text, rules.alias_words) for row in rows):
+        return False
+    return any((row.scale or 0) > DISPLAY_TYPE for row in rows[:3])
+
+
+def _unwrapped(row: Row, vocabulary: Vocabulary) -> Iterator[Row]:
     """Where a whole entry arrives as one line, part the name from the first heading."""
-    if row.scale is None and rules.entries in ("title", "page") and row.text.count(":") > 1:
+    if row.scale is None and vocabulary.rules.entries in ("title", "page") and row.text.count(":") > 1:
         first = next(with_colons(join([row]), vocabulary), None)
         if (
             first
@@ -105,7 +142,7 @@ def _entry(block: Block, rules: Rules, vocabulary: Vocabulary) -> CutEntry:
     body = join(block.rows[block.title :])
     headings = find_headings(body, vocabulary)
     known = any(heading.listed for heading in headings) or (headings and not vocabulary.whole)
-    if block.kind == "company" and not known and rules.entries in ("title", "page"):
+    if block.kind == "company" and body.text and not known and rules.entries in ("title", "page"):
         return _entry(Block("unassigned", block.rows), rules, vocabulary)
     if block.title:
         title = join(block.rows[: block.title])
@@ -119,7 +156,12 @@ def _entry(block: Block, rules: Rules, vocabulary: Vocabulary) -> CutEntry:
     if body.text[: ends[0]].strip():
         entry.sections.append(_section(body, rules.lead_type if block.title else "", "", 0, 0, ends[0]))
     for heading, end in zip(headings, ends[1:], strict=True):
-        entry.sections.append(_section(body, heading.type, heading.printed, heading.start, heading.end, end))
+        entry.sections.append(
+            _section(body, heading.type, SPECKS.sub("", heading.printed), heading.start, heading.end, end)
+        )
+    address = next((section.text for section in entry.sections if section.type == "address" and section.heading), "")
+    if "town" not in entry.details and (town := names.town_in(address)):
+        entry.details["town"] = town
     return entry
 
 

@@ -25,13 +25,16 @@ PLAIN_WORDS = re.compile(r"[^\W\d_][^\W\d]*(?:(?:[-'’]| u\. |\.-| )[^\W\d]+){0
 SINGLE_TYPES = ("capital", "constitution", "purpose")
 
 
+SURE, ODDLY_SET, MID_LINE, NO_COLON = range(4)
+
+
 class Heading(Struct, gc=False):
     start: int
     end: int  # after its colon
     printed: str
     listed: Listed | None
     starts_line: bool
-    doubtful: bool = False  # believed only where the entry has no better one
+    doubt: int = SURE  # a doubtful heading is believed only where the entry has no better one
 
     @property
     def type(self) -> str:
@@ -52,7 +55,9 @@ def find_headings(flow: Flow, vocabulary: Vocabulary) -> list[Heading]:
             covered.update(range(heading.start, heading.end))
             found.append(heading)
     found.sort(key=lambda heading: heading.start)
-    return _believed([heading for heading in found if not (heading.listed and heading.listed.inner)], flow)
+    return _believed(
+        [heading for heading in found if not (heading.listed and heading.listed.inner)], flow, vocabulary.rules.capitals
+    )
 
 
 def with_colons(flow: Flow, vocabulary: Vocabulary) -> Iterator[Heading]:
@@ -64,7 +69,8 @@ def with_colons(flow: Flow, vocabulary: Vocabulary) -> Iterator[Heading]:
         # A telephone number or a cable address ends without a full stop.
         after_opener = bool(previous and previous.listed and previous.listed.rank is not None and not previous.type)
         heading = _listed(flow, vocabulary, starts, colon.start(), after_opener)
-        if vocabulary.cut_unlisted and (other := _unlisted(flow, starts, colon.start())):
+        settled = heading and heading.starts_line
+        if vocabulary.rules.cut_unlisted and not settled and (other := _unlisted(flow, starts, colon.start())):
             heading = _longer(flow.text, heading, other) if heading else other
         if heading:
             yield (previous := heading)
@@ -88,31 +94,32 @@ def _starts_paragraph(flow: Flow, start: int) -> bool:
 def _listed(flow: Flow, vocabulary: Vocabulary, starts: list[int], colon: int, after_opener: bool) -> Heading | None:
     text = flow.text
     best, best_score = None, 0.0
-    for start in starts:
+    for start in reversed(starts):
         printed = text[start:colon].rstrip()
         starts_line, after_sentence = _starts_line(flow, start), _ends_sentence(text, start)
-        if printed[0].islower() and not is_capitals(printed):
-            placed, doubtful = after_sentence or _starts_paragraph(flow, start), not starts_line
-            placed = placed or (after_opener and starts_line) or " " in printed
+        in_capitals = not printed[1:3].islower() and is_capitals(printed)
+        if in_capitals or after_sentence:
+            placed = True
         elif starts_line:
-            placed = (
-                _starts_paragraph(flow, start)
-                or after_opener
-                or not IN_SENTENCE.search(text, max(0, start - 20), start)
-            )
-            placed, doubtful = placed or is_capitals(printed), False
-        elif printed[1:2].isupper() and is_capitals(printed):
-            placed, doubtful = True, False
+            in_sentence = printed[0].islower() or IN_SENTENCE.search(text, max(0, start - 20), start)
+            placed = after_opener or not in_sentence or _starts_paragraph(flow, start)
         else:
-            placed, doubtful = after_sentence or after_opener or text[start - 2].isdigit(), True
-        if not placed or not (match := vocabulary.lookup(printed)):
+            # In a book whose headings are capitals, such a heading counts only if the entry has no better one.
+            set_off = vocabulary.rules.capitals and text[start - 2].isalpha()
+            placed = not printed[0].islower() and (after_opener or set_off or text[start - 2].isdigit())
+        # The first word of "gesamte Nutzfläche" is not where a heading could be, yet the whole is a known phrase.
+        if not (placed or printed.count(" ") == 1) or not (match := vocabulary.lookup(printed)):
             continue
         listed, errors = match
-        if printed[0].islower() and not (listed.inner or starts_line or after_sentence or is_capitals(printed)):
+        if not (placed or listed.inner) or (errors and "; " in printed):
             continue
-        score = (len(listed.key) - 2.5 * errors) / (4 if listed.open_ended else 1)
-        if score >= best_score:
-            best, best_score = Heading(start, colon + 1, printed, listed, starts_line, doubtful), score
+        score = len(listed.key) - 2.5 * errors + (3 if after_sentence and not errors else 0)
+        score /= 4 if listed.open_ended else 1
+        if score > best_score:
+            doubt = SURE if in_capitals or starts_line else MID_LINE
+            best, best_score = Heading(start, colon + 1, printed, listed, starts_line, doubt), score
+            if starts_line and after_sentence and not errors:
+                break
     return best
 
 
@@ -150,7 +157,7 @@ def _unlisted(flow: Flow, starts: list[int], colon: int) -> Heading | None:
 
 def _longer(text: str, listed: Heading, other: Heading) -> Heading:
     """`AUGMENTATION DU CAPITAL` is not `CAPITAL`; but a name or initials may stand right before a heading."""
-    if other.start >= listed.start or listed.starts_line:
+    if other.start >= listed.start:
         return listed
     if LINKING_WORD.search(text, other.start, listed.start):
         return other
@@ -164,12 +171,19 @@ def _without_colons(flow: Flow, vocabulary: Vocabulary) -> Iterator[Heading]:
     text = flow.text
     for at, row in enumerate(flow.rows):
         start = flow.starts[at]
-        if not row.text[0].isupper() or not _starts_line(flow, start):
+        if row.text[0].islower() or not _starts_line(flow, start):
             continue
         if len(row.text) < LONGEST and ":" not in row.text and (row.short or is_capitals(row.text)):
             listed = vocabulary.line_heading(row.text)
             if listed and (_ends_sentence(text, start) or _starts_paragraph(flow, start) or listed.open_ended):
-                yield Heading(start, start + len(row.text), row.text.rstrip(" ."), listed, True, not listed.open_ended)
+                yield Heading(
+                    start,
+                    start + len(row.text),
+                    row.text.rstrip(" ."),
+                    listed,
+                    True,
+                    SURE if listed.open_ended else NO_COLON,
+                )
                 continue
         word = FIRST_WORD.match(row.text)
         listed = vocabulary.whole.get(fold(word[0])) if word else None
@@ -178,45 +192,56 @@ def _without_colons(flow: Flow, vocabulary: Vocabulary) -> Iterator[Heading]:
             colon = MISREAD_COLON.match(text, end)
             figure = listed.type in ("capital", "constitution") and re.match(r" (\d|RM|M\.)", text[end : end + 3])
             if figure or (colon and colon[0][-1] != "," and (listed.type or listed.rank is not None)):
-                yield Heading(start, colon.end() if colon else end, word[0], listed, True, True)
+                yield Heading(start, colon.end() if colon else end, word[0], listed, True, NO_COLON)
     for run in CAPITALS_RUN.finditer(text):
         colon = MISREAD_COLON.match(text, run.end())
         starts_line = _starts_line(flow, run.start())
         if (starts_line or _ends_sentence(text, run.start())) and (match := vocabulary.lookup(run[0])):
-            yield Heading(run.start(), colon.end() if colon else run.end(), run[0], match[0], starts_line, True)
+            yield Heading(run.start(), colon.end() if colon else run.end(), run[0], match[0], starts_line, NO_COLON)
 
 
-def _believed(found: list[Heading], flow: Flow) -> list[Heading]:
+def _believed(found: list[Heading], flow: Flow, capitals_expected: bool) -> list[Heading]:
     """Keep the headings that make sense beside the entry's other headings."""
-    capitals = [is_capitals(heading.printed) for heading in found]
-    set_in_capitals = 2 * sum(capitals) > len(found) or sum(capitals) > 5
-    if set_in_capitals:
-        for heading, in_capitals in zip(found, capitals, strict=True):
-            heading.doubtful |= not in_capitals
-    certain = {heading.topic for heading in found if not heading.doubtful}
-    last_own = max((heading.start for heading in found if heading.type in ("board", "fiscal-year")), default=-1)
+    in_capitals = [heading for heading in found if is_capitals(heading.printed)]
+    capitals = capitals_expected and (len(in_capitals) > 5 or 2 * len(in_capitals) >= len(found))
+    least_doubt: dict[str, int] = {}
+    for heading in found:
+        if capitals and not is_capitals(heading.printed):
+            heading.doubt = max(heading.doubt, ODDLY_SET)
+        least_doubt[heading.topic] = min(heading.doubt, least_doubt.get(heading.topic, NO_COLON))
     kept: list[Heading] = []
     topics: set[str] = set()
-    past_capital = False
-    for heading, in_capitals in zip(found, capitals, strict=True):
+    for at, heading in enumerate(found):
         within = kept[-1].type if kept else ""
-        if heading.doubtful:
-            if heading.topic in certain or heading.topic in topics or within == "balance-sheet" == heading.type:
+        if heading.doubt and (heading.doubt > least_doubt[heading.topic] or heading.topic in topics):
+            continue
+        if heading.doubt >= MID_LINE and within == "balance-sheet" and heading.type in (*SINGLE_TYPES, within):
+            continue
+        if capitals and not heading.type and not is_capitals(heading.printed):
+            opens = _starts_paragraph(flow, heading.start) and _ends_sentence(flow.text, heading.start)
+            if not heading.listed or not (opens or within in ("capital", "constitution")):
                 continue
-            if within == "balance-sheet" and heading.type in SINGLE_TYPES:
+        if within == "holdings":
+            if heading.topic in topics or not (
+                heading.listed or is_capitals(heading.printed) or _starts_paragraph(flow, heading.start)
+            ):
                 continue
-            if set_in_capitals and not in_capitals and not heading.type:
-                opens = _starts_paragraph(flow, heading.start) and _ends_sentence(flow.text, heading.start)
-                if not heading.listed or not (opens or within in ("capital", "constitution")):
-                    continue
-        if within == "holdings" and not (set_in_capitals and in_capitals and heading.topic not in topics):
-            # The firm's own capital can follow its holdings, but comes before its board and its fiscal year.
-            own = not past_capital and heading.start < last_own and _ends_sentence(flow.text, heading.start)
-            if heading.type in SINGLE_TYPES and not (own and heading.starts_line and not set_in_capitals):
-                continue
-            if heading.topic in topics or (not heading.listed and not _starts_paragraph(flow, heading.start)):
+            if heading.type in SINGLE_TYPES and not _is_own(
+                heading, kept, found[at + 1 : at + 40], flow, capitals_expected
+            ):
                 continue
         kept.append(heading)
         topics.add(heading.topic)
-        past_capital |= heading.type in ("capital", "board", "fiscal-year")
     return kept
+
+
+def _is_own(heading: Heading, before: list[Heading], after: list[Heading], flow: Flow, capitals_expected: bool) -> bool:
+    """Whether a heading in a list of holdings ends the list, or describes one of the firms in it."""
+    if any(other.topic == heading.topic and other.doubt <= heading.doubt for other in after):
+        return False
+    if capitals_expected:
+        return is_capitals(heading.printed) or not is_capitals(before[-1].printed)
+    # A firm's own capital can follow its holdings, but it comes before its board and its fiscal year.
+    later = ("board", "fiscal-year")
+    in_order = not any(other.type in later for other in before) and any(other.type in later for other in after)
+    return in_order and _ends_sentence(flow.text, heading.start)

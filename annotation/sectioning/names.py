@@ -1,6 +1,7 @@
 """A firm's name and town, out of the lines printed above its entry."""
 
 import re
+from itertools import pairwise
 
 from annotation.sectioning.flow import Flow
 
@@ -8,21 +9,32 @@ LEGAL_FORM = re.compile(
     r"(?:m\. ?b\. ?H|mbH|\b[AK]\.? ?-? ?G|\b(?:Akt|Kom+(?:and)?)\.?-Ges|\bGes|\bC(?:o|ie|omp)|\bNa?chf(?:l?g)?"
     r"|\b[oO]\. ?H\.?(?: ?G)?|\bS\. ?A|\b(?:Inc|Ltd|Corp|jun|jr|sen|Wwe|vorm|Gebr|Ing|Inh))\b\.?"
 )
-TRADE = re.compile(r"(?i)fabrik|werke?\b|gesellschaft|maschinen|gie(?:ß|ss)erei|bau\b|anstalt|industrie|werkst|&|söhne")
+TRADE = re.compile(
+    r"(?i)fabrik|werke?\b|gesellschaft|maschinen|gie(?:ß|ss)erei|\w{4}bau\b|\bbau\b|anstalt|industrie\b|büro\b|werkst|&|söhne"
+)
 STREET = re.compile(
-    r"(?i)str\b|stra(?:ß|ss|b)e|(?:weg|platz|allee|gasse|damm|ufer|chaussee|ring|markt|graben|tor|wall)\b\.? ?\d"
+    r"(?i)str\b|(?<!d\. wein)(?<!d\. berg)stra(?:ß|ss|b)e|industriegel|(?:weg|platz|allee|gasse|damm|ufer|chaussee|ring|markt|graben|tor|wall)\b\.? ?\d"
     r"|(?:weg|platz|allee|gasse|ufer|chaussee)\b|post(?:schlie(?:ß|ss))?fach|schließfach|^(?:am|an der|im|auf de[mr]) "
 )
-QUALIFIER = re.compile(r"\(|(?:b\.|bei|i\.|a\.|Post|Kr\.|Krs\.|Kreis|Bez\.|über|Station|Amt) |[NSOWC]{1,2}\.? ?\d")
-DISTRICT = re.compile(r"(?:[ -]+(?:[NSOWCA]{1,2}|0)\.?)?[ -]*\d{1,3}(?: [NSOW]{1,2})?\.?$|[ -](?:[NSOWC]|[NS][OW])\.?$")
+FOREIGN_STREET = re.compile(
+    r"(?i)\b(?:rue|avenue|av|boulevard|bd|place|quai|faubourg|chemin|route|cours|square|impasse|allée|immeuble"
+    r"|street|ave|road|broadway|bldg|building)\b|\w St$"
+)
+QUALIFIER = re.compile(r"\(|(?:b\.|bei|i\.|a\.|Post:?|Kr\.|Krs\.|Kreis|Bez\.|über|Station|Amt) |[NSOWC]{1,2}\.? ?\d")
+DISTRICT = re.compile(
+    r"(?:[ -]+[NSOWCA08]{1,2}\.?)?[ -]*(?<![NS])\d{1,3}(?: [NSOW0]{1,2})?\.?$|(?<!\.)[ -](?:[NSOWCA]|[NS][OW0])\.?$"
+)
+ABBREVIATED = re.compile(r"(?:\b\w{1,2}|(?:\bi\. |/)\w{1,6}|\b(?:CORP|INC|LTD|ASSN|CIE))\.$")
+PART = re.compile(r"[,;](?![^(]*\)) ?(?!$)")
 SEATED = re.compile(r",? (?:(?:mit )?Sitz(?: in|:)?|in|zu) (?=[A-ZÄÖÜ])")
 
 
 def tidy(name: str) -> str:
     """Without the punctuation that joins it to what follows. An abbreviation keeps its full stop."""
-    name = name.strip(" ,;:*†|_—–")
-    abbreviated = re.search(r"(?:\b\w{1,2}|[./] ?\w{1,6})\.$", name) or LEGAL_FORM.search(name[-8:])
-    return name if abbreviated else name.removesuffix(".")
+    bare = name.strip(" ,;:*†|_—–")
+    if name.rstrip().endswith((",", ":")) or ABBREVIATED.search(bare) or LEGAL_FORM.search(bare[-12:]):
+        return bare
+    return bare.removesuffix(".")
 
 
 def names_a_firm(text: str) -> bool:
@@ -32,30 +44,41 @@ def names_a_firm(text: str) -> bool:
 def address_start(title: Flow) -> int:
     """Where the address begins in a title; its length where it has none."""
     text = title.text
-    line_starts = {start for start in title.starts[1:] if text[start - 1] == " "}
-    breaks = sorted(line_starts | {comma.end() for comma in re.finditer(r"[,;] (?![^(]*\))", text)})
-    parts = [(start, text[start:end].strip(" ,")) for start, end in zip(breaks, [*breaks[1:], len(text)], strict=False)]
+    found = _address_line(title) or _address_after_comma(text)
+    for seated in SEATED.finditer(text):
+        if seated.start() >= found - 2 and seated.start() > 0 and "Sitz" not in seated[0]:
+            break
+        if seated.start() <= found and not names_a_firm(text[seated.end() : found]):
+            return seated.end()
+    return found
+
+
+def _address_line(title: Flow) -> int | None:
+    """The start of the line that begins with the town."""
+    starts = [start for start in title.starts[1:] if title.text[start - 1] == " "]
+    lines = [title.text[start:end].strip() for start, end in pairwise([0, *starts, len(title.text)])]
+    for at in range(len(starts), 0, -1):
+        first = PART.split(lines[at])[0]
+        # "Abgunst 24" alone on the last line is a street if a town's line stands above it.
+        lone = at > 1 and first == lines[at] and re.search(r"\d", first) and not names_a_firm(lines[at - 1])
+        if not (
+            STREET.search(first) or QUALIFIER.match(first) or ":" in first or (lone and lines[at - 1].endswith(","))
+        ):
+            return None if names_a_firm(first) else starts[at - 1]
+    return None
+
+
+def _address_after_comma(text: str) -> int:
+    """The town is the last part that is neither a street nor a part of the name."""
+    starts = [comma.end() for comma in PART.finditer(text)]
     found = len(text)
-    for start, part in reversed(parts):
-        if names_a_firm(part) and not STREET.search(part):
+    for start, end in reversed(list(pairwise([*starts, len(text)]))):
+        part = text[start:end].strip(" ,")
+        if not part or (names_a_firm(part) and not STREET.search(part)):
             break
         found = start
-        if start in line_starts and not STREET.search(part) and not QUALIFIER.match(part):
-            # "Abgunst 24" alone on the last line is a street if a town's line stands above it.
-            above = title.rows[title.row_at(start) - 1].text
-            lone = start == parts[-1][0] and re.search(r"\d", part) and above.endswith(",") and len(title.rows) > 2
-            if not lone or names_a_firm(above):
-                break
-    seated = [match for match in SEATED.finditer(text, 0, found + 1) if not names_a_firm(text[match.end() : found])]
-    if seated:
-        return seated[0].end()
-    if found not in line_starts and found < len(text):
-        # All on one line: the town is the last part that is not a street.
-        towns = [
-            start for start, part in parts if start >= found and not (STREET.search(part) or QUALIFIER.match(part))
-        ]
-        named = [start for start in towns if not re.search(r"\d\S*$", text[start:].split(",")[0])]
-        return (named or towns or [found])[-1]
+        if not (STREET.search(part) or QUALIFIER.match(part) or (end == len(text) and re.search(r"\d", part))):
+            break
     return found
 
 
@@ -67,5 +90,16 @@ def name_before(text: str, start: int) -> str:
 def town_of(title: Flow, start: int) -> str:
     line_ends = [offset for offset in title.starts if offset > start and title.text[offset - 1] == " "]
     end = next((offset for offset in line_ends if not QUALIFIER.match(title.text, offset)), len(title.text))
-    town = re.split(r"[,;](?![^(]*\))", title.text[start:end])[0].strip()
-    return "" if re.search(r"(?i)str\.|straße", town) else tidy(DISTRICT.sub("", town))
+    town, *street = PART.split(title.text[start:end].strip())
+    if STREET.search(town) and re.search(r"\d", town):
+        return ""
+    return tidy(DISTRICT.sub("", town.rstrip(",")) + ("," if street or town.endswith(",") else ""))
+
+
+def town_in(address: str) -> str:
+    """The town in a section such as "12, rue Haute, Lille (Nord). Tél. 52" or "40 Main St., Dayton, O.", if any."""
+    for part in PART.split(re.split(r"(?i)\. ?t[eéè][l!1]|(?<=[a-z)]{4})\. [A-Z]", address[:200])[0]):
+        town = re.sub(r" ?\( ?[\dIl][^)]*\)", "", part).strip(" .")
+        if re.fullmatch(r"[A-ZÀ-Þ][^\d:]{2,50}", town) and not (FOREIGN_STREET.search(town) or STREET.search(town)):
+            return town
+    return ""

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from statistics import median
 
 from msgspec import Struct, structs
 
 from annotation.reading.page import Line, Page, Word
 
+LETTERS = re.compile(r"[^\W\d].*[^\W\d]")
 NEIGHBOURS = 4  # pages on each side that vote on a page's number
 
 
@@ -80,7 +82,7 @@ def _measure(rows: list[Row], lines: list[Line]) -> None:
     body = [at for at, row in enumerate(rows) if len(row.text) > 25] or range(len(rows))
     pitch = sorted(pitches[at] for at in body)[len(body) * 2 // 5]
     size = sorted(sizes[at] for at in body)[len(body) * 2 // 5]
-    steps = [(box[1] + box[3] - above[1] - above[3]) / 2 for above, box in zip(boxes, boxes[1:], strict=False)]
+    steps = [(box[1] + box[3] - above[1] - above[3]) / 2 for above, box in pairwise(boxes)]
     leading = median([step for step in steps if step > 0] or [size])
     margins: dict[int, list[int]] = {}
     for line, box in zip(lines, boxes, strict=True):
@@ -89,7 +91,7 @@ def _measure(rows: list[Row], lines: list[Line]) -> None:
     for at, (row, line, box) in enumerate(zip(rows, lines, boxes, strict=True)):
         wide, tall = pitches[at] / pitch, sizes[at] / size
         # Tables and spaced-out lines are wide without being tall.
-        row.scale = min(wide, (wide + tall) / 2, tall + 0.2) if len(row.text) > 3 else 1.0
+        row.scale = min(wide, (wide + tall) / 2, tall + 0.2) if LETTERS.search(row.text) else 1.0
         row.short = box[2] < margin[line.column] - 3 * pitch
         if at:
             row.top = line.column != lines[at - 1].column or steps[at - 1] < -3 * leading

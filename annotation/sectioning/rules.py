@@ -18,6 +18,7 @@ class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     headings: dict[str, tuple[str, ...]] = {}  # section type → its headings
     other_headings: tuple[str, ...] = ()  # they cut, and give a section of no type
     inner_headings: tuple[str, ...] = ()  # they never cut
+    capitals: bool = False  # headings are printed in capitals, so the same words in small letters are mostly text
     cut_unlisted: bool = True  # words before a colon that are set like a heading cut, though no rule lists them
     openers: tuple[str, ...] = ()  # the headings with which an entry can begin, in their printed order
     name_patterns: tuple[str, ...] = ()  # for entries by pattern: `*` is any text, `?` any character, `#` a digit

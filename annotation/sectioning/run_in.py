@@ -8,36 +8,36 @@ from msgspec import structs
 
 from annotation.sectioning.flow import join
 from annotation.sectioning.rows import Row
-from annotation.sectioning.rules import Rules
-from annotation.sectioning.titles import HEADING_LINE, Block, is_large, see_word, with_lookahead
+from annotation.sectioning.titles import HEADING_LINE, Block, see_word, with_lookahead
 from annotation.sectioning.vocabulary import Vocabulary, is_capitals
 
-NAME = re.compile(r"\W{0,2}(?P<name>[A-ZÀ-Þ][^:(]{5,120}?)(?P<place> ?\([^)]{2,30}\))?(?= ?[:(]|\.? ?—)")
-FOUNDED = re.compile(r"(?i)\b(?:incorporated|organized|chartered|established|founded|formed|inc\. in|controlled by)")
+NAME = re.compile(r"\W{0,2}(?P<name>[A-ZÀ-Þ][^:(—]{5,120}?)(?P<place> ?\([^)]{2,30}\))?(?= ?[:(—])")
+FOUNDED = re.compile(r"(?i)\W*(?:incorporated|organized|chartered|established|founded|formed|inc\. in|controlled by)")
 COMPANY = re.compile(r"\b(?:CO|CORP|INC|LTD|COMPANY|CORPORATION|BANK|TRUST|ASSN|ASSOCIATION|RY|RAILWAY|RAILROAD)\b")
 
 
 def split_row(row: Row, offset: int) -> tuple[Row, Row | None]:
-    """The words that begin before the offset, and the rest."""
-    count = len(row.text[:offset].split())
-    if count >= len(row.words):
+    """The text before the offset, and the rest. The two parts of a word share its box."""
+    before, after = row.text[:offset].split(), row.text[offset:].lstrip(" :—").split()
+    if not before or not after:
         return row, None
-    first, rest = row.words[:count], row.words[count:]
+    first = [structs.replace(word, text=text) for word, text in zip(row.words, before, strict=False)]
+    rest = [structs.replace(word, text=text) for word, text in zip(row.words[-len(after) :], after, strict=False)]
     return (
-        structs.replace(row, words=first, text=" ".join(word.text for word in first), short=True),
-        structs.replace(row, words=rest, text=" ".join(word.text for word in rest), gap=False, top=False),
+        structs.replace(row, words=first, text=" ".join(before), short=True),
+        structs.replace(row, words=rest, text=" ".join(after), gap=False, top=False),
     )
 
 
-def run_in_blocks(rows: Iterable[Row], rules: Rules, vocabulary: Vocabulary) -> Iterator[Block]:
+def run_in_blocks(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[Block]:
     block = Block("unassigned", [])
     pending, remaining = False, 0
     for row, ahead in with_lookahead(rows):
-        if not pending and row.text[:12].isupper() | is_capitals(row.text[:20]):
+        if not pending and is_capitals(row.text[:12]):
             opening = join([row, *list(ahead)[:3]]).text
             if remaining := _name_length(opening, row, block, vocabulary):
                 yield block
-                see = see_word(opening[remaining:].lstrip(" :.—(").lower()[:6], rules.alias_words)
+                see = see_word(opening[remaining:].lstrip(" :.—(").lower()[:6], vocabulary.rules.alias_words)
                 block, pending = Block("alias" if see and see.start() == 0 else "company", []), True
         if pending:
             title, rest = split_row(row, remaining)
@@ -59,16 +59,16 @@ def _name_length(opening: str, row: Row, block: Block, vocabulary: Vocabulary) -
         return 0
     if block.rows and not (row.gap or row.top or block.rows[-1].short or block.rows[-1].text[-1] in ".)"):
         return 0
-    founded = FOUNDED.search(opening, match.end("name"), match.end() + 40)
+    founded = FOUNDED.match(opening, match.end("name")) or FOUNDED.match(opening, match.end())
     # A subsidiary's name in small capitals heads a section of its parent's entry.
-    prominent = row.scale is None or row.gap or is_large(row)
+    prominent = row.scale is None or row.gap or row.bold or row.scale > 1.08
     if not (founded or (COMPANY.search(match["name"]) and prominent and match["name"].isupper())):
         return 0
     return match.end("name") if FOUNDED.search(match["place"] or "") else match.end()
 
 
-def pattern_blocks(rows: Iterable[Row], rules: Rules, vocabulary: Vocabulary) -> Iterator[Block]:
-    patterns = [re.compile(translate(pattern.replace("#", "[0-9]"))) for pattern in rules.name_patterns]
+def pattern_blocks(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[Block]:
+    patterns = [re.compile(translate(pattern.replace("#", "[0-9]"))) for pattern in vocabulary.rules.name_patterns]
     block = Block("unassigned", [])
     for row in rows:
         heading = HEADING_LINE.match(row.text)

@@ -3,21 +3,23 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Literal
 
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
-from annotation.sectioning.names import LEGAL_FORM, QUALIFIER, STREET, names_a_firm
+from annotation.sectioning.names import LEGAL_FORM, STREET, names_a_firm
 from annotation.sectioning.rows import Row
-from annotation.sectioning.rules import Rules
 from annotation.sectioning.vocabulary import Listed, Vocabulary, fold, is_capitals
 
 LARGE = 1.2  # times the body type
 TITLE_LINES = 7
+LONGEST_NAME = 250  # characters, with the address
 AHEAD = 10  # lines looked at before a heading is believed to open an entry
 HEADING_LINE = re.compile(r"\W{0,3}([^:：]{2,60}?) ?[:：]")
+FIGURES = re.compile(r" \d[\d.,]* \d[\d.,]* \d[\d.,]*$|^\d[\d.,]* \d[\d.,]*$")  # a row of a table
+LEADING_WORD = re.compile(r"([a-zſ]+\.?):?(?= \W?[A-ZÀ-Þ])")
 UNLISTED = re.compile(r"[^\W\d_a-z][^\W\d]+(?:[-'’ ][^\W\d]+){0,3}")
 
 
@@ -33,12 +35,20 @@ def is_large(row: Row) -> bool:
     return (row.scale or 0) >= LARGE or (row.bold and ":" not in row.text)
 
 
+def is_speck(row: Row) -> bool:
+    return len(row.text) < 3 or not re.search(r"[^\W\d]", row.text)
+
+
 def with_lookahead(rows: Iterable[Row]) -> Iterator[tuple[Row, deque[Row]]]:
     source = iter(rows)
     ahead = deque(islice(source, AHEAD))
     while ahead:
         ahead.extend(islice(source, 1))
         yield ahead.popleft(), ahead
+
+
+def title_blocks(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[Block]:
+    return TitleFinder(vocabulary).blocks(rows)
 
 
 class TitleFinder:
@@ -48,8 +58,8 @@ class TitleFinder:
     plain text, by the headings starting over and the wording of the lines before.
     """
 
-    def __init__(self, rules: Rules, vocabulary: Vocabulary) -> None:
-        self.rules = rules
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.rules = vocabulary.rules
         self.vocabulary = vocabulary
         self.large_titles = False
         self._open(Block("unassigned", []))
@@ -62,28 +72,55 @@ class TitleFinder:
 
     def blocks(self, rows: Iterable[Row]) -> Iterator[Block]:
         for row, ahead in with_lookahead(rows):
-            heading = self.heading_of(row)
-            start = None
+            heading = None if self._inside_title(row) else self.heading_of(row)
             if heading and (start := self._title_start(row, heading, ahead)) is not None:
-                yield self._split(start, "company")
+                yield from self._split(start, "company")
             elif not heading and (start := self._alias_start(row)) is not None:
-                yield self._split(start, "alias")
+                yield from self._split(start, "alias")
                 self.floor += 1
             elif not heading and (start := self._large_title_start(row, ahead)) is not None:
-                yield self._split(start, "company")
+                yield from self._split(start, "company")
             self.block.rows.append(row)
             if heading:
                 self.seen[heading.key] = self.last = heading
+            if heading or FIGURES.search(row.text):
                 self.floor = len(self.block.rows)
         yield self.block
 
-    def _split(self, start: int, kind: Literal["company", "alias"]) -> Block:
-        done, title = self.block, self.block.rows[start:]
-        del done.rows[start:]
+    def _split(self, start: int, kind: Literal["company", "alias"]) -> Iterator[Block]:
+        done, rows = self.block, self.block.rows
+        while start < len(rows) - 1 and (
+            is_speck(rows[start]) or (start and rows[start - 1].text[-1] == "-" and rows[start].text.islower())
+        ):
+            start += 1
+        title = rows[start:]
+        del rows[start:]
+        between = self._large_lines() if rows and is_large(rows[-1]) else None
+        if between is None or not (rows[between].gap or rows[between].top) or rows[between].text[0].islower():
+            yield done
+        else:
+            yield Block(done.kind, rows[:between], done.title)
+            firm = len(rows) - between > 1 and rows[between].text.endswith(",")
+            yield Block("company", rows[between:], len(rows) - between) if firm else Block("unassigned", rows[between:])
         if kind == "company" and title:
             self.large_titles = any(map(is_large, title))
         self._open(Block(kind, title, len(title)))
-        return done
+
+    def _inside_title(self, row: Row) -> bool:
+        """ "Inhaber: A. Weber," can stand between a firm's name and its town."""
+        rows = self.block.rows
+        if len(rows) <= self.floor or not (row.text.endswith(",") and rows[-1].text.endswith(",")):
+            return False
+        if row.scale is not None:
+            return is_large(row) and is_large(rows[-1])
+        heading = self.heading_of(row)
+        return (
+            row.short
+            and rows[-1].short
+            and heading is not None
+            and heading.type in ("", "board")
+            and heading.rank is None
+        )
 
     def heading_of(self, row: Row) -> Listed | None:
         if not (line := HEADING_LINE.match(row.text)):
@@ -116,15 +153,15 @@ class TitleFinder:
             return None
         if first and self.block.kind == "company":
             return None
-        following = [other for other in map(self.heading_of, ahead) if other and other.key != heading.key]
-        starts_over = any(other.rank is not None and other.rank > (heading.rank or 0) for other in following)
+        following = filter(None, map(self.heading_of, takewhile(lambda other: not is_large(other), ahead)))
+        starts_over = any((other.rank or 0) > (heading.rank or 0) for other in islice(following, 2))
         starts_over |= row.text.count(":") > 4
         start = self._plain_lines()
-        apart = start < len(rows) and (rows[start].gap or start == 0)
+        apart = start < len(rows) and (rows[start].gap or start == 0 or (rows[start].top and row.scale is None))
         if first:
-            if opener:
+            if opener and row.scale is None:
                 return start
-            return start if apart and row.scale is None and _looks_like_name(rows[start:]) else None
+            return start if apart and (opener or row.scale is None) and _looks_like_name(rows[start:]) else None
         if self.last and self.last.type == "holdings" and heading.rank != 0 and (self.large_titles or not apart):
             return None
         if not self.rules.openers:
@@ -140,43 +177,56 @@ class TitleFinder:
         """The start of the lines in large type that end the block; an address in small type may follow them."""
         rows, lowest = self.block.rows, self._lowest()
         end = next((at for at in range(len(rows) - 1, max(lowest, len(rows) - 3) - 1, -1) if is_large(rows[at])), None)
-        if end is None or any(row.gap and not QUALIFIER.match(row.text) for row in rows[end + 2 :]):
+        if end is None or any(row.gap for row in rows[end + 2 :]):
             return None
         start = end
-        while start > lowest and is_large(rows[start - 1]) and not _ends_title(rows[start - 1], rows[start]):
+        while start > lowest and not (rows[start].top and not is_large(rows[start - 1])):
+            above = rows[start - 1]
+            if rows[start].gap and not _same_title(above, rows[start]):
+                break
+            # A line of a title can measure small: narrow letters, or a long name set tighter.
+            within = above.gap or above.top or (start - 1 > lowest and is_large(rows[start - 2]))
+            if not (is_large(above) or (within and not _ends_section(above.text))):
+                break
             start -= 1
-        # A line of a title can measure small: narrow letters, or a long name set tighter.
-        for above in range(start, max(lowest, start - 2) - 1, -1):
-            if rows[above].gap or rows[above].top:
-                return above if above == start or not _ends_section(rows[start - 1].text) else start
-        return start if sum(len(row.text) for row in rows[start : end + 1]) > 12 else None
+        apart = rows[start].gap or rows[start].top
+        return start if apart or sum(len(row.text) for row in rows[start : end + 1]) > 12 else None
 
     def _plain_lines(self) -> int:
         """The start of a title that is set like the text; the end of the block where there is none."""
         rows, lowest = self.block.rows, self._lowest()
-        if lowest >= len(rows):
+        if lowest >= len(rows) or len(rows[-1].text) > LONGEST_NAME:
             return len(rows)
-        gap = next((at for at in range(len(rows) - 1, lowest - 1, -1) if rows[at].gap), None)
-        if gap is not None and (gap == lowest or not rows[gap - 1].text.endswith(",")):
-            return gap if len(rows[gap].text) < 120 else len(rows)
-        start = len(rows)
-        if not self.rules.address_in_title:
-            while start > lowest and is_capitals(rows[start - 1].text) and not rows[start - 1].text[-1].isdigit():
-                start -= 1
-            if start < len(rows):
-                return start
         start = len(rows) - 1
+        gaps = [at for at in range(lowest, len(rows)) if rows[at].gap or at == 0]
+        if gaps:
+            start = gaps.pop()
+            gaps = [at for at in range(lowest, start) if at in gaps or rows[at].top]
+            # Text saved from OCR has blank lines inside titles too.
+            while gaps and not _ends_section(rows[start - 1].text) and _looks_like_name(rows[gaps[-1] : start]):
+                start = gaps.pop()
+            if len(rows) - start <= 4 or not any(_ends_section(row.text) for row in rows[start:-1]):
+                return start
+            start = len(rows) - 1
+        if not self.rules.address_in_title and is_capitals(rows[start].text):
+            while start > lowest and is_capitals(rows[start - 1].text) and not _ends_section(rows[start - 1].text):
+                start -= 1
+            return start
         while start > lowest and not _ends_section(rows[start - 1].text) and not rows[start].top:
             start -= 1
+        if (
+            self.rules.address_in_title
+            and start == len(rows) - 1
+            and start > lowest
+            and not names_a_firm(rows[start].text)
+        ):
+            start -= 1  # an address alone: the line above is a name that ends in a full stop
         # Lines that finish the sentence above belong to it.
         while (
-            0 < start < len(rows)
-            and (self.seen or self.block.kind == "alias")
-            and _runs_on(rows[start - 1], rows[start])
+            self.floor and start < len(rows) - 1 and (_runs_on(rows[start - 1], rows[start]) or is_speck(rows[start]))
         ):
             start += 1
-        named = start < len(rows) and (start == 0 or _looks_like_name(rows[start:]))
-        return start if named else len(rows)
+        return start if _looks_like_name(rows[start:]) else len(rows)
 
     def _large_title_start(self, row: Row, ahead: Iterable[Row]) -> int | None:
         """A title may have a paragraph of its own before the first heading."""
@@ -186,14 +236,18 @@ class TitleFinder:
         if any(self.heading_of(other) or is_large(other) for other in islice(ahead, 1)):
             return None
         start = self._large_lines()
+        if start is None or not (rows[start].gap or rows[start].top):
+            return None
         return (
-            start if start is not None and (rows[start].gap or rows[start].top) and len(rows[start].text) > 8 else None
+            start
+            if self.rules.entries == "page" or names_a_firm(" ".join(line.text for line in rows[start:]))
+            else None
         )
 
     def _alias_start(self, row: Row) -> int | None:
         """Where a cross-reference begins if this line holds its "see"."""
         see = see_word(row.text, self.rules.alias_words)
-        if see is None:
+        if see is None or (see.start() > 0 and not re.search(r"\w\w", row.text[: see.start()])):
             return None
         rows, lowest = self.block.rows, max(self.floor, len(self.block.rows) - 4)
         if see.start() == 0 and lowest >= len(rows):
@@ -216,43 +270,39 @@ class TitleFinder:
 
 
 def see_word(text: str, words: tuple[str, ...]) -> re.Match[str] | None:
-    """The word that sends the reader to another name. OCR damage is forgiven at the start of a line."""
+    """The word that sends the reader to another name. Abbreviated or misread, it counts only at a line's start."""
+    first = LEADING_WORD.match(text)
     for word in words:
-        first = re.match(r"[a-zſ]+\b", text)
-        if first and len(word) > 4 and len(first[0]) == len(word) and Levenshtein.distance(first[0], word) <= 1:
-            return first if text[first.end() :].lstrip(" :")[:1].isupper() or first[0] == word else None
-        if word in text and (found := re.search(rf"(?<![^ ]){re.escape(word)}\b", text)):
+        if first and Levenshtein.distance(first[1], word) <= (len(word) > 4):
+            return first
+        if len(word) > 2 and word in text and (found := re.search(rf"(?<![^ ]){re.escape(word)}\b", text)):
             return found
     return None
 
 
 def _ends_section(text: str) -> bool:
     """Ends in a full stop that is not that of "Co." or an initial."""
-    if not re.search(r"[.—%]\W?$", text):
+    if not re.search(r"[.—%][)“”]?$", text):
         return False
-    return not (re.search(rf"(?:{LEGAL_FORM.pattern}|\bu\.)\)?$", text[-14:]) and not re.search(r"\d|:", text))
+    return not (re.search(rf"(?:{LEGAL_FORM.pattern}|\bu\.)\)?$", text[-14:]) and not re.search(r"\d\d|:", text))
 
 
-def _ends_title(above: Row, below: Row) -> bool:
-    """Large lines above a title are a chapter's name or an advertisement."""
-    return (
-        below.gap
-        and (above.text[-1] not in ",-&" and not names_a_firm(above.text))
-        and names_a_firm(below.text)
-        and above.text.endswith(".")
-    )
+def _same_title(above: Row, below: Row) -> bool:
+    """Across white space, a large line above a title can be a chapter's name, or a firm of which no more is printed."""
+    if above.text.endswith((",", "-", "&", " u.")):
+        return (above.scale or 0) >= LARGE - 0.1 or above.bold
+    chapter = (above.scale or 1) > 1.3 * (below.scale or 1) and " " in above.text
+    return is_large(above) and not chapter and not (_ends_section(above.text) and names_a_firm(below.text))
 
 
 def _runs_on(above: Row, below: Row) -> bool:
-    return (
-        above.text[-1] in ",;:-(&"
-        or above.text.endswith(" u.")
-        or (below.text[0].islower() and not names_a_firm(below.text))
-    )
+    if above.text[-1] in ":-(" or (below.text[0].islower() and not names_a_firm(below.text)):
+        return True
+    return above.text.endswith((",", ";", " &", " u.")) and (not above.short or _ends_section(below.text))
 
 
 def _looks_like_name(rows: list[Row]) -> bool:
     text = " ".join(row.text for row in rows)
-    if len(text) > 250 or not re.match(r"\W{0,2}[A-ZÀ-Þ]|v[ao]n |de ", text):
+    if len(text) > LONGEST_NAME or not re.match(r"\W{0,2}[A-ZÀ-Þ]|v[ao]n |de ", text):
         return False
     return len(rows) > 1 or names_a_firm(text) or bool(STREET.search(text)) or not text.endswith(".") or "," in text

@@ -10,14 +10,15 @@ from rapidfuzz.distance import Levenshtein
 
 from annotation.sectioning.rules import Rules
 
+NOT_LETTERS = re.compile(r"[\W_]+")
 # Signs that OCR takes for one another fold into one, so that only other damage counts as an error.
-LOOKALIKES = str.maketrans("l1!|05ſ8", "iiiiossb")
+LOOKALIKES = str.maketrans("l1!|058ß", "iiiiosbs")
 
 
 @lru_cache(maxsize=20_000)
 def fold(printed: str) -> str:
-    plain = unicodedata.normalize("NFKD", printed.casefold()).translate(LOOKALIKES)
-    return "".join(sign for sign in plain if sign.isalnum())
+    plain = unicodedata.normalize("NFKD", printed.lower()).translate(LOOKALIKES)
+    return NOT_LETTERS.sub("", plain).replace("rn", "m")
 
 
 def tolerance(key: str) -> int:
@@ -51,7 +52,7 @@ class Vocabulary:
                     open_ended = heading.endswith("*")
                     listed = Listed(key, type_id, inner, ranks.get(key), open_ended)
                     (self.stems if open_ended else self.whole)[key] = listed
-        self.cut_unlisted = rules.cut_unlisted
+        self.rules = rules
         self.whole = self.stems | self.whole
         self._keys = {False: list(self.whole), True: list(self.stems)}
         self.lookup = lru_cache(maxsize=20_000)(self._lookup)
@@ -66,7 +67,7 @@ class Vocabulary:
 
     def _lookup(self, printed: str) -> tuple[Listed, int] | None:
         """The heading that these words are, and how many letters are wrong."""
-        if found := self._nearest(fold(printed), stems=False):
+        if found := self._nearest(fold(re.sub(r" \([^()]*\)$", "", printed)), stems=False):
             return found
         for space in reversed(list(re.finditer(" ", printed))):
             if found := self._nearest(fold(printed[: space.start()]), stems=True):
