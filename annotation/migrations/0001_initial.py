@@ -17,6 +17,8 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.TextField()),
+                ("spellings", models.TextField(blank=True)),
+                ("disagreements", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -241,6 +243,16 @@ class Migration(migrations.Migration):
                 "ordering": ["document_id", "position"],
             },
         ),
+        migrations.AddField(
+            model_name="company",
+            name="origin",
+            field=models.OneToOneField(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="own_company",
+                to="annotation.entry",
+            ),
+        ),
         migrations.CreateModel(
             name="FirstReading",
             fields=[
@@ -355,6 +367,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Match",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("likeness", models.FloatField(default=0)),
+                ("clear", models.BooleanField(default=False)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("proposed", "Proposed"), ("confirmed", "Confirmed"), ("refused", "Refused")],
+                        default="proposed",
+                        max_length=10,
+                    ),
+                ),
+                ("decided_by", models.CharField(blank=True, max_length=150)),
+                (
+                    "earlier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.entry"
+                    ),
+                ),
+                (
+                    "later",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.entry"
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="matches", to="annotation.project"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -391,6 +438,27 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Dataset",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                ("selection", models.JSONField()),
+                ("author_name", models.CharField(max_length=150)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("summary", models.JSONField(default=dict)),
+                ("files", models.JSONField(default=dict)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="datasets", to="annotation.project"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
         ),
         migrations.AddField(
             model_name="company",
@@ -496,6 +564,64 @@ class Migration(migrations.Migration):
                 related_name="sections",
                 to="annotation.sectiontype",
             ),
+        ),
+        migrations.CreateModel(
+            name="Import",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("file", models.FileField(max_length=500, upload_to="")),
+                ("choices", models.JSONField(default=dict)),
+                ("preview", models.JSONField(null=True)),
+                ("result", models.JSONField(null=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "added_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="imports", to="annotation.project"
+                    ),
+                ),
+                (
+                    "values_for",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.sectiontype",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Skip",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("expires", models.DateTimeField()),
+                (
+                    "section",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.section"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="SourceFile",
@@ -621,12 +747,20 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("project", "user"), name="one_role_per_project"),
         ),
         migrations.AddConstraint(
+            model_name="match",
+            constraint=models.UniqueConstraint(fields=("earlier", "later"), name="one_match_per_pair"),
+        ),
+        migrations.AddConstraint(
             model_name="job",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("state__in", ["pending", "running"])),
                 fields=("key", "state"),
                 name="one_job_per_key",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="dataset",
+            constraint=models.UniqueConstraint(fields=("project", "name"), name="one_dataset_per_name"),
         ),
         migrations.AddConstraint(
             model_name="sectiontype",
@@ -639,6 +773,10 @@ class Migration(migrations.Migration):
                 name="thresholds_in_order",
                 violation_error_message="The threshold for queueing cannot be above the one for accepting.",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="skip",
+            constraint=models.UniqueConstraint(fields=("section", "user"), name="one_skip_per_person"),
         ),
         migrations.AddIndex(
             model_name="section",

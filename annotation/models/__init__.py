@@ -1,19 +1,24 @@
-from annotation.models.companies import Company
+from annotation.models.companies import Company, Match
+from annotation.models.datasets import Dataset
 from annotation.models.documents import Document, Entry, Page, SourceFile
+from annotation.models.imports import Import
 from annotation.models.jobs import Job, Worker
 from annotation.models.projects import Membership, Project, Role, SectionType
-from annotation.models.review import Draft, Lease
+from annotation.models.review import Draft, Lease, Skip
 from annotation.models.sections import Audit, FirstReading, Revision, Section, State, Suggestion
 
 __all__ = [
     "Audit",
     "Company",
+    "Dataset",
     "Document",
     "Draft",
     "Entry",
     "FirstReading",
+    "Import",
     "Job",
     "Lease",
+    "Match",
     "Membership",
     "Page",
     "Project",
@@ -21,6 +26,7 @@ __all__ = [
     "Role",
     "Section",
     "SectionType",
+    "Skip",
     "SourceFile",
     "State",
     "Suggestion",

@@ -9,6 +9,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotation.presets import TagSet
+from annotation.records import Currency
 
 SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 
@@ -25,6 +26,10 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def units(self) -> tuple[Currency, ...]:
+        return msgspec.convert(self.currencies, tuple[Currency, ...])
 
 
 class Role(models.IntegerChoices):

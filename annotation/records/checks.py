@@ -39,7 +39,7 @@ def breaks_off(text: str, last_step: int) -> bool:
     return len(text) - last_step > 60 and UNFINISHED.search(text, len(text) - 4) is not None
 
 
-def counts_as_capital(record: Record) -> bool:
+def holds_true(record: Record) -> bool:
     """Whether a record speaks of this company's issued capital, and of a step that was carried out."""
     attributes = record.attributes
     return not attributes or (
@@ -54,7 +54,7 @@ def run_checks(
 ) -> Iterator[Failure]:
     records = tagged.records or ()
     if any(record.attributes for record in records):
-        groups = [group for group in groups if group[0] is None or counts_as_capital(records[group[0]])]
+        groups = [group for group in groups if group[0] is None or holds_true(records[group[0]])]
         kept = {tag.index for _, members in groups for tag in members}
         tags = [tag for tag in tags if tag.index in kept]
     yield from _dates(

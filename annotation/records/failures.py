@@ -22,6 +22,18 @@ MESSAGES = {
     "jump": gettext_noop("The capital goes from %(old)s to %(new)s in one step, which is unusual."),
     "last-change": gettext_noop("The last change leaves %(last)s, but the present capital is %(capital)s."),
 }
+CHECKS = {  # for the codebook
+    "unreadable": "A value cannot be read for sure",
+    "typed": "A typed value cannot be read",
+    "cut-short": "A tag covers only part of a number",
+    "doubtful-digit": "The OCR was unsure of an amount's digits",
+    "shares-times-par": "Shares × par value is not the capital",
+    "increase": "The old capital and its increase or reduction do not make the new",
+    "date-order": "Dates are out of order",
+    "after-edition": "A date other than an expiry date is later than the edition",
+    "jump": "The capital changes implausibly in one step",
+    "last-change": "The last change does not lead to the present capital",
+}
 
 
 def failure(check: str, spans: Iterable[int], **params: str) -> Failure:

@@ -87,7 +87,10 @@ def add_entries(document: Document, cuts: Iterable[CutEntry]) -> None:
 def context_of(section: Section) -> Context:
     # Once a person has compared the digits with the scan, the OCR's doubts no longer count.
     doubtful = () if section.state == State.VERIFIED else tuple(map(tuple, section.doubtful))
-    return Context(section.document.language, section.document.year, doubtful=doubtful)
+    # Through the type, which the sections of a round share, so that the project is fetched once.
+    currencies = section.type.project.units if section.type else ()
+    document = section.document
+    return Context(document.language, document.year, None, doubtful, section.heading, currencies)
 
 
 def interpret_section(section: Section, tagged: TaggedText) -> Interpretation:

@@ -56,7 +56,11 @@ def run_round(section_type: SectionType, report: Callable[[int, int], None] = la
 
 
 def load(ids: Sequence[int]) -> list[Section]:
-    sections = Section.objects.filter(pk__in=ids).only("text", "state", "doubtful", "document", "type").order_by("pk")
+    sections = (
+        Section.objects.filter(pk__in=ids)
+        .only("text", "heading", "state", "doubtful", "document", "type")
+        .order_by("pk")
+    )
     return list(sections.prefetch_related("document", "type__project"))
 
 

@@ -1,0 +1,120 @@
+"""Writes a dataset in every format. The first is a Frictionless data package."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+
+from annotation.formats.datasets.datasheet import CODEBOOK, About, codebook_rows, datasheet, error_rate
+from annotation.formats.datasets.excel import write_excel_csv, write_workbook
+from annotation.formats.datasets.parquet import write_parquet
+from annotation.formats.datasets.spool import Spool
+from annotation.formats.datasets.stata import write_stata
+from annotation.formats.datasets.tables import Tables
+from annotation.formats.spreadsheet import write_csv
+
+FORMATS = ("xlsx", "excel-csv", "stata", "parquet", "package")
+
+
+def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
+    """Each format's one file, in the tables' folder, as soon as it is written."""
+    tables.close()
+    folder, spools = tables.folder, tables.spools
+    sheet = datasheet(about, [(spool.table, spool.count) for spool in spools], tables.counts, tables.models)
+    codebook = Spool(CODEBOOK, folder)
+    for row in codebook_rows((spool.table for spool in spools), about):
+        codebook.add(row)
+    codebook.close()
+    spools.append(codebook)
+    readme = folder / "datasheet.md"
+    readme.write_bytes(sheet.encode())
+
+    write_workbook(folder / "dataset.xlsx", spools, sheet)
+    yield "xlsx", folder / "dataset.xlsx"
+    writers: list[tuple[str, str, Callable[[Path, Spool], None]]] = [
+        ("excel-csv", ".csv", _excel_csv),
+        ("stata", ".dta", write_stata),
+        ("parquet", ".parquet", write_parquet),
+        ("package", ".csv", _standard_csv),
+    ]
+    for name, suffix, write in writers:
+        files = [folder / f"{spool.table.name}{suffix}" for spool in spools]
+        for path, spool in zip(files, spools, strict=True):
+            write(path, spool)
+        if name == "package":
+            descriptor = _descriptor(about, spools, files, readme, tables.sections_path)
+            (folder / "datapackage.json").write_bytes(msgspec.json.format(msgspec.json.encode(descriptor)))
+            files += [folder / "datapackage.json", tables.sections_path]
+        with ZipFile(folder / f"{name}.zip", "w", ZIP_DEFLATED) as archive:
+            archive.write(readme, readme.name)
+            for path in files:
+                archive.write(path, path.name)
+                path.unlink()
+        yield name, folder / f"{name}.zip"
+
+
+def _header(spool: Spool) -> list[str]:
+    return [column.name for column in spool.table.columns]
+
+
+def _standard_csv(path: Path, spool: Spool) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        write_csv(stream, _header(spool), spool)
+
+
+def _excel_csv(path: Path, spool: Spool) -> None:
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        write_excel_csv(stream, _header(spool), spool)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _resource(path: Path, title: str, mediatype: str) -> dict[str, Any]:
+    return {
+        "name": path.stem,
+        "path": path.name,
+        "title": title,
+        "format": path.suffix[1:],
+        "mediatype": mediatype,
+        "encoding": "utf-8",
+        "bytes": path.stat().st_size,
+        "hash": f"sha256:{checksum(path)}",
+    }
+
+
+def _descriptor(
+    about: About, spools: Sequence[Spool], files: Sequence[Path], readme: Path, sections: Path
+) -> dict[str, Any]:
+    resources = []
+    for spool, path in zip(spools, files, strict=True):
+        fields = [{"name": c.name, "type": c.type, "description": c.description} for c in spool.table.columns]
+        schema = {"fields": fields} | ({"primaryKey": spool.table.key} if spool.table.key else {})
+        tabular = {
+            "profile": "tabular-data-resource",
+            "dialect": {"delimiter": ",", "skipInitialSpace": False},
+            "schema": schema,
+        }
+        resources.append(_resource(path, spool.table.title, "text/csv") | tabular)
+    resources.append(_resource(readme, "Sources, counts, method and audited error rate", "text/markdown"))
+    resources.append(_resource(sections, "The sections' text and tags", "application/jsonl") | {"type": "file"})
+    return {
+        "name": re.sub("[^a-z0-9]+", "-", about.name.lower()).strip("-") or "dataset",
+        "title": f"{about.project}: {about.name}",
+        "created": about.created,
+        "contributors": [{"title": about.author}],
+        "sources": [
+            {"title": book.title, "edition": book.year, "files": [{"name": n, "sha256": h} for n, h in book.files]}
+            for book in about.books
+        ],
+        "auditedErrorRate": {
+            kind: error_rate(audit for audit in about.audits if audit.type == kind) for kind in about.thresholds
+        },
+        "resources": resources,
+    }
