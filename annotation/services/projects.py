@@ -36,3 +36,12 @@ def set_role(project: Project, user: User, role: int | None) -> None:
         project.memberships.filter(user=user).delete()
     else:
         Membership.objects.update_or_create(project=project, user=user, defaults={"role": role})
+
+
+def find_project(name_or_number: str) -> Project:
+    """The project that a command names."""
+    found = [project for project in Project.objects.all() if name_or_number in (project.name, str(project.pk))]
+    if len(found) != 1:
+        known = ", ".join(f"{project.pk} ({project})" for project in Project.objects.all()) or "none yet"
+        raise InputError(f"“{name_or_number}” does not name one project. Give its number: {known}.")
+    return found[0]
