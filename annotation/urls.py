@@ -3,4 +3,5 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("annotation.views.projects")),
     path("", include("annotation.views.documents")),
+    path("", include("annotation.views.exchange")),
 ]

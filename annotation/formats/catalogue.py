@@ -27,6 +27,11 @@ class NotAnnotations(InputError):
     """A file of another kind. In a ZIP or folder it is passed over."""
 
 
+def holds_sections(name: str) -> bool:
+    """Whether a file of this name has ready-cut sections rather than pages."""
+    return Path(name).suffix.lower() in (".csv", ".tsv", ".xlsx", ".jsonl", ".json")
+
+
 def read_sections(path: Path, name: str = "", notes: Notes | None = None) -> Iterator[SectionData]:
     """The sections of a file, ZIP or folder in any known format. `notes` learns the format and what was left out."""
     return _read(Source(path, name, notes), 0)

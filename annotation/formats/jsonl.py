@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -11,7 +12,8 @@ from msgspec import Struct
 from annotation.formats.marks import settle
 from annotation.formats.notes import Notes
 from annotation.formats.source import Source
-from annotation.presets.schema import Kind
+from annotation.presets.schema import Kind, Label, TagSet
+from annotation.records import Context, Currency, interpret
 from annotation.text import Record, SectionData, Span, TaggedText
 
 logger = logging.getLogger(__name__)
@@ -163,16 +165,19 @@ def section_object(section: SectionData, values: Sequence[str | None] | None = N
     return line
 
 
-def write(sections: Iterable[SectionData], notes: Notes) -> Iterator[bytes]:
+def write(sections: Iterable[SectionData], notes: Notes, currencies: tuple[Currency, ...] = ()) -> Iterator[bytes]:
     """The sections, with a value for each span whose kind is known."""
-    from annotation.records import read_value
-
     for section in sections:
         tagged, kinds = section.tagged, section.kinds
-        values = [
-            read_value(span.typed or tagged.printed(span), kinds[span.label], section.language, section.year)
-            if span.label in kinds
-            else None
-            for span in tagged.spans
-        ]
+        values = None
+        if kinds and tagged.spans:
+            # Read in their place, since the text or heading may state a scale for all its amounts.
+            context = Context(section.language, section.year, heading=section.heading, currencies=currencies)
+            read = interpret(tagged, _tagset(tuple(kinds.items())), context).values
+            values = [value if span.label in kinds else None for span, value in zip(tagged.spans, read, strict=True)]
         yield encode_section(section, values)
+
+
+@lru_cache(maxsize=32)
+def _tagset(kinds: tuple[tuple[str, Kind], ...]) -> TagSet:
+    return TagSet("", labels=tuple(Label(*pair) for pair in kinds))

@@ -37,6 +37,10 @@ CONLL = gettext_noop(
     "The format holds only words and tags: no spacing, ids, records, company, edition, page, status, "
     "typed values or doubts."
 )
+CONLL_IO = gettext_noop(
+    "The format holds only words and tags, and joins two tags of one label that follow each other: no spacing, ids, "
+    "records, company, edition, page, status, typed values or doubts."
+)
 CONFIG = gettext_noop("This holds only the labels. Paste it into the labelling interface of a Label Studio project.")
 
 WRITERS = {
@@ -49,6 +53,6 @@ WRITERS = {
     "brat": Writer("brat", "zip", brat.write, BRAT),
     "conll": Writer("CoNLL (IOB2)", "conll", partial(conll.write, scheme="iob2"), CONLL),
     "conll-iob1": Writer("CoNLL (IOB1)", "conll", partial(conll.write, scheme="iob1"), CONLL),
-    "conll-io": Writer("CoNLL (IO)", "conll", partial(conll.write, scheme="io"), CONLL),
+    "conll-io": Writer("CoNLL (IO)", "conll", partial(conll.write, scheme="io"), CONLL_IO),
     "conll-bioes": Writer("CoNLL (BIOES)", "conll", partial(conll.write, scheme="bioes"), CONLL),
 }

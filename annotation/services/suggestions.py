@@ -45,6 +45,8 @@ def publish(section_type: SectionType, model: str, verdicts: Sequence[Verdict]) 
     with transaction.atomic():
         leased = Lease.objects.filter(section=OuterRef("pk"), expires__gt=timezone.now())
         free = open_sections(section_type).filter(~Exists(leased), pk__in=[verdict.section_id for verdict in verdicts])
+        if not model:
+            free = free.filter(suggestion=None)  # with nothing to put in their place, imported suggestions stay
         before = dict(free.select_for_update().values_list("pk", "state"))
         verdicts = [verdict for verdict in verdicts if verdict.section_id in before]
         Suggestion.objects.bulk_create(suggestion for pk, suggestion in suggestions.items() if pk in before)
@@ -66,9 +68,9 @@ def row_of(verdict: Verdict, suggestion: Suggestion | None) -> tuple[object, ...
     return (*(row[column] for column in COLUMNS), verdict.section_id)
 
 
-def update_sections(rows: list[tuple[object, ...]]) -> None:
+def update_sections(rows: list[tuple[object, ...]], columns: Sequence[str] = COLUMNS) -> None:
     # bulk_update builds a CASE per column, and is thirty times slower than one prepared statement.
-    assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in COLUMNS)
+    assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
     with connection.cursor() as cursor:
         cursor.executemany(f"UPDATE {Section._meta.db_table} SET {assignments} WHERE id = %s", rows)
 

@@ -21,11 +21,10 @@ MOST_TRIED = 30  # places of a row's rarest value
 class Doubt(NamedTuple):
     label: str
     value: str
-    cause: str  # "missing", "twice" or "inexact"
+    verdict: str
 
     def __str__(self) -> str:
-        words = {"missing": "not found", "twice": "found more than once", "inexact": "found only roughly"}
-        return f"{self.label} “{self.value}”: {words[self.cause]}"
+        return f"{self.label} “{self.value}”: {self.verdict}"
 
 
 class Retagged(NamedTuple):
@@ -116,15 +115,15 @@ class Placer:
             choice = self.chosen[number]
             for at, fact in enumerate(row.facts):
                 if at not in choice:
-                    found.append(Doubt(*fact, "missing"))
+                    found.append(Doubt(*fact, "not found"))
                 elif choice[at].fit == DOUBTFUL:
-                    found.append(Doubt(*fact, "inexact"))
+                    found.append(Doubt(*fact, "found only roughly"))
                 elif not self._is_settled(row, choice, at):
-                    found.append(Doubt(*fact, "twice"))
+                    found.append(Doubt(*fact, "found more than once"))
         return list(dict.fromkeys(found))
 
     def _is_settled(self, row: KnownRow, choice: Choice, at: int) -> bool:
-        """Printed once; or a mere unit beside its value; or each other place is tagged, and a record tells them apart."""
+        """Printed once; a mere unit beside its value; or tagged in each place, and a record tells them apart."""
         fact, place = row.facts[at], choice[at]
         others = [other for other in self.places[fact] if other != place]
         if not others:
