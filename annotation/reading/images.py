@@ -11,7 +11,7 @@ from annotation.reading import limits
 from annotation.reading.files import Unreadable
 
 FORMATS = ["JPEG", "PNG", "TIFF", "JPEG2000"]
-DISPLAY_SIDE = 2600
+DISPLAY_SIDE = 1800
 SUBFILE_TYPE, THUMBNAIL_OR_MASK = 254, 0b101  # a TIFF tag and its bits
 TOO_LARGE = f"the image has more than {limits.PIXELS // 10**6} million pixels. Save it at a lower resolution."
 
@@ -62,9 +62,14 @@ def load(stream: IO[bytes], frame: int) -> Image.Image:
         return image
 
 
+def display_sized(image: Image.Image) -> Image.Image:
+    # Whole steps are several times quicker than resampling, and never go below DISPLAY_SIDE.
+    step = -(-max(image.size) // (2 * DISPLAY_SIDE))
+    return image.reduce(step) if step > 1 else image
+
+
 def for_display(image: Image.Image) -> bytes:
-    if max(image.size) > DISPLAY_SIDE:
-        image = ImageOps.contain(image, (DISPLAY_SIDE, DISPLAY_SIDE), Image.Resampling.HAMMING)
+    image = display_sized(image)
     buffer = io.BytesIO()
     image.save(buffer, "JPEG", quality=78, comment=b"")
     return buffer.getvalue()

@@ -12,6 +12,7 @@ class Language(Struct, frozen=True):
     title: str
     models: tuple[str, ...]  # the first that is installed is used; installs differ in their names for Fraktur
     package: str  # Debian's
+    letter: int = 20  # the height in pixels at which its letters are read best
 
 
 LANGUAGES = {
@@ -19,7 +20,7 @@ LANGUAGES = {
     "de": Language("German", ("deu",), "tesseract-ocr-deu"),
     "de-fraktur": Language("German Fraktur", ("frk", "deu_latf", "Fraktur", "script/Fraktur"), "tesseract-ocr-frk"),
     "en": Language("English", ("eng",), "tesseract-ocr-eng"),
-    "zh": Language("Chinese", ("chi_sim",), "tesseract-ocr-chi-sim"),
+    "zh": Language("Chinese", ("chi_sim",), "tesseract-ocr-chi-sim", letter=32),
 }
 
 

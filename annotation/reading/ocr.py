@@ -1,21 +1,106 @@
-"""Scans to lines of words, by Tesseract."""
+"""A scan to lines of words, with boxes and confidences."""
 
-import os
+import re
+from statistics import median
 
-import pytesseract
+import numpy as np
 from PIL import Image
 
-from annotation.reading.languages import model_for
-from annotation.reading.markup.hocr import read_hocr
-from annotation.reading.page import Page
+from annotation.reading import tesseract
+from annotation.reading.images import display_sized
+from annotation.reading.languages import LANGUAGES, model_for
+from annotation.reading.page import Line, Page
+from annotation.reading.prepare import Prepared, levelled, positive, prepare, survey
+from annotation.reading.second_look import look_again, mean_confidence
 
-os.environ["OMP_THREAD_LIMIT"] = "1"
+LEGIBLE = 0.55  # a page read with less confidence may be upside down
+BOLD = 1.3  # times the usual stroke
 
 
 def recognise(image: Image.Image, language: str) -> tuple[Page, Image.Image]:
-    grey = image.convert("L")
-    if grey.height < 2500:
-        grey = grey.resize((round(grey.width * 2.5), round(grey.height * 2.5)), Image.Resampling.BICUBIC)
-    grey.format = "PPM"
-    hocr = pytesseract.image_to_pdf_or_hocr(grey, model_for(language), "-c tessedit_do_invert=0", extension="hocr")
-    return read_hocr(hocr), image
+    """The page's lines, and the scan turned so that their boxes fit it."""
+    model, letter = model_for(language), LANGUAGES[language].letter
+    grey = positive(image)
+    found = survey(grey)
+    if found is None:
+        return Page([], image.width, image.height), image
+    turn = _best_turn(grey, model, letter) if found.sideways else 0
+    page, prepared = _read(grey, turn, model, letter) if turn else _read_as(prepare(grey, found, letter), model)
+    if not found.sideways and _confidence(page) < LEGIBLE and (turn := _best_turn(grey, model, letter)):
+        page, prepared = _read(grey, turn, model, letter)
+    look_again(page, prepared, model)
+    page.lines = [line for line in page.lines if not _is_ornament(line)]
+    _find_bold(page, prepared)
+    shown = display_sized(image).rotate(turn, expand=True)
+    return page, levelled(shown, prepared.skew, Image.Resampling.BILINEAR)
+
+
+def _turned(grey: Image.Image, turn: int, letter: float) -> Prepared | None:
+    grey = grey.rotate(turn, expand=True)
+    found = survey(grey)
+    return found and prepare(grey, found, letter)
+
+
+def _read(grey: Image.Image, turn: int, model: str, letter: float) -> tuple[Page, Prepared]:
+    prepared = _turned(grey, turn, letter)
+    assert prepared, "a turn is only chosen if print was read in it"
+    return _read_as(prepared, model)
+
+
+def _read_as(prepared: Prepared, model: str) -> tuple[Page, Prepared]:
+    return tesseract.run([prepared.image], model, tesseract.WHOLE_PAGE)[0], prepared
+
+
+def _confidence(page: Page) -> float:
+    return mean_confidence([word for line in page.lines for word in line.words])
+
+
+def _best_turn(grey: Image.Image, model: str, letter: float) -> int:
+    """Read a patch each way up. This is surer than Tesseract's own detection, and needs no further file."""
+    patches = {}
+    for turn in (0, 90):
+        if prepared := _turned(grey, turn, letter):
+            patches[turn] = _densest_patch(prepared)
+            patches[turn + 180] = patches[turn].rotate(180)
+    pages = tesseract.run(list(patches.values()), model, tesseract.ONE_BLOCK)
+    scores = {
+        turn: sum(len(word.text) for line in page.lines for word in line.words if (word.confidence or 0) > 0.75)
+        for turn, page in zip(patches, pages, strict=True)
+    }
+    best = max(scores, key=scores.__getitem__, default=0)
+    return best if scores and scores[best] > 1.5 * scores.get(0, 0) + 5 else 0
+
+
+def _densest_patch(prepared: Prepared) -> Image.Image:
+    """A few lines from the middle of the print: the median of its ink, moved to where the ink is densest nearby."""
+    image, cell = prepared.image, max(round(4 * prepared.letter), 1)
+    ink = np.minimum(255 - np.asarray(image.reduce(cell), dtype=int), 50)  # pictures count no more than text
+    across, down = min(10, ink.shape[1]), min(4, ink.shape[0])
+    sums = np.lib.stride_tricks.sliding_window_view(ink, (down, across)).sum(axis=(2, 3))
+    top, left = (int(place) * cell for place in np.unravel_index(sums.argmax(), sums.shape))
+    return image.crop((left, top, min(left + across * cell, image.width), min(top + down * cell, image.height)))
+
+
+def _is_ornament(line: Line) -> bool:
+    """Tesseract spells out flourishes and stains too, with little confidence and no proper word."""
+    if not re.search(r"\w", line.text):
+        return True
+    solid = (len(word.text) > 2 and (word.confidence or 0) > 0.7 for word in line.words)
+    return (
+        mean_confidence(line.words) < 0.4
+        and not any(solid)
+        and not re.search(r"\d\d\d|[a-zäöüßé]{5}|[一-鿿]{3}", line.text)
+    )
+
+
+def _find_bold(page: Page, prepared: Prepared) -> None:
+    """A line is bold if nearly all its words have thicker strokes than the page's, for their size."""
+    pixels = np.asarray(prepared.image)
+    strokes: list[list[float]] = []
+    for line in page.lines:
+        inks = (pixels[w.box[1] : w.box[3], w.box[0] : w.box[2]] < 128 for w in line.words if w.box and w.text[2:])
+        weight = (line.size or prepared.letter) ** 0.5
+        strokes.append([ink.sum() / max((ink[:, 1:] & ~ink[:, :-1]).sum(), 1) / weight for ink in inks])
+    usual = median([stroke for line in strokes for stroke in line] or [0])
+    for line, widths in zip(page.lines, strokes, strict=True):
+        line.bold = bool(widths) and bool(sorted(widths)[len(widths) // 5] > BOLD * usual)

@@ -84,16 +84,9 @@ class _Volume:
         """The page's lines, its image, and whether the file states the order of those lines."""
         files = self.files(source.archive)
         part = source.scan if source.scan and self.fresh_ocr else source.content
-        if part.kind == "pdf" and not self.fresh_ocr:
-            from annotation.reading.pdf import own_text
-
-            if page := own_text(files.local(part.member), part.index):
-                return page, self.image(files, part, for_ocr=False) if self.images else None, False
         if part.kind in ("pdf", "image"):
-            from annotation.reading.ocr import recognise
-
-            return *recognise(self.image(files, part, for_ocr=True), self.language), False
-        image = self.image(files, source.scan, for_ocr=False) if source.scan and self.images else None
+            return *self.scanned(files, part), False
+        image = self.image(files, source.scan) if source.scan and self.images else None
         if part.kind == "text":
             return plain.plain_page(self.text_pages(files, source)[part.index]), image, True
         from annotation.reading import markup
@@ -101,6 +94,21 @@ class _Volume:
         with _open(files, part) as stream:
             page, in_order = markup.read(stream, part)
         return page, image, in_order
+
+    def scanned(self, files: Files, part: Part) -> tuple[Page, "Image | None"]:
+        if part.kind == "pdf":
+            from annotation.reading.pdf import read_pdf
+
+            path = files.local(part.member)
+            page, image = read_pdf(path, part.index, self.language, fresh_ocr=self.fresh_ocr, images=self.images)
+            if page is not None:
+                return page, image
+        else:
+            image = self.image(files, part)
+        from annotation.reading.ocr import recognise
+
+        assert image is not None
+        return recognise(image, self.language)
 
     def files(self, archive: str) -> Files:
         with self.lock:
@@ -118,11 +126,11 @@ class _Volume:
             return self.text[1]
 
     @staticmethod
-    def image(files: Files, part: Part, *, for_ocr: bool) -> "Image":
+    def image(files: Files, part: Part) -> "Image":
         if part.kind == "pdf":
-            from annotation.reading.pdf import render
+            from annotation.reading.pdf import page_image
 
-            return render(files.local(part.member), part.index, for_ocr=for_ocr)
+            return page_image(files.local(part.member), part.index)
         from annotation.reading.images import load
 
         with _open(files, part) as stream:

@@ -16,13 +16,21 @@ WORDS = {"ocrx_word", "ocr_word"}
 
 
 def read_hocr(data: bytes) -> Page:
-    root = etree.fromstring(decode(data, "hOCR").encode(), etree.HTMLParser(encoding="utf-8", no_network=True))
-    pages = _within(root, {"ocr_page"}) if root is not None else []
+    pages = hocr_pages(decode(data, "hOCR"))
     if len(pages) != 1:
         raise Unreadable("its pages cannot be found. Export it again as hOCR, in UTF-8.")
+    return pages[0]
+
+
+def hocr_pages(html: str) -> list[Page]:
+    root = etree.fromstring(html.encode(), etree.HTMLParser(encoding="utf-8", no_network=True))
+    return [] if root is None else [_page(page) for page in _within(root, {"ocr_page"})]
+
+
+def _page(page: Element) -> Page:
     lines = []
     blocks: dict[Element, int] = {}
-    for element in _within(pages[0], LINES) or _within(pages[0], {"ocr_par"}):
+    for element in _within(page, LINES) or _within(page, {"ocr_par"}):
         if _within(element, LINES):
             continue
         line = Line([], _box(element), block=blocks.setdefault(element.getparent(), len(blocks)))
@@ -37,7 +45,7 @@ def read_hocr(data: bytes) -> Page:
         if line.words and (height := _property(element, "x_size")):
             line.size = type_size(line, coordinate(height[0]))
         lines.append(line)
-    _, _, width, height_of_page = _box(pages[0]) or (0, 0, 0, 0)
+    _, _, width, height_of_page = _box(page) or (0, 0, 0, 0)
     return page_of(lines, width, height_of_page)
 
 

@@ -1,5 +1,6 @@
 """XML parsing that fetches nothing and expands nothing, and what the OCR formats share."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import IO, Any
@@ -13,6 +14,7 @@ from annotation.reading.page import Box, Line, Page, Word, enclosing
 Element = Any  # lxml has no type information
 TOO_LARGE = f"it has more than {limits.XML_PAGE_BYTES // limits.MB} MB of XML for one page. Export a file per page."
 SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False, "remove_comments": True}
+CHINESE = re.compile("[、-〿一-鿿！-～]")
 LARGEST_COORDINATE = 10**7
 
 
@@ -86,10 +88,24 @@ def glued(words: Iterable[Word]) -> Word:
     return Word("".join(word.text for word in words), box, min(confidences, default=None))
 
 
+def _unspaced_chinese(words: list[Word]) -> list[Word]:
+    """OCR gives Chinese as separate words, though it is printed without spaces."""
+    joined = words[:1]
+    for word in words[1:]:
+        before = joined[-1]
+        close = before.box and word.box and word.box[0] - before.box[2] < 1.5 * (before.box[3] - before.box[1])
+        if close and CHINESE.search(before.text[-1] + word.text[0]):
+            joined[-1] = glued([before, word])
+        else:
+            joined.append(word)
+    return joined
+
+
 def page_of(lines: list[Line], width: str | int | None, height: str | int | None) -> Page:
     """A page of the lines that hold words. Where the file gives no size, it reaches to the last word."""
     lines = [line for line in lines if line.words]
     for line in lines:
+        line.words = _unspaced_chinese(line.words)
         line.box = line.box or enclosing(word.box for word in line.words)
     _, _, right, bottom = enclosing(line.box for line in lines) or (0, 0, 0, 0)
     return Page(lines, coordinate(width or 0) or right, coordinate(height or 0) or bottom)
