@@ -13,8 +13,8 @@ from annotation.records.results import Context, Interpretation
 from annotation.records.tables import Sourced
 from annotation.sectioning import CutEntry
 from annotation.text import SectionData, TaggedText
-from learning.core.model import starter_model
 from learning.core.scoring import score_sections
+from learning.core.starters import starter_model
 
 AT_A_TIME = 5000
 NO_TAGS = Interpretation((), (), ())

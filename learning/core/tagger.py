@@ -10,14 +10,14 @@ from annotation.text import Span, TaggedText
 from learning.core.batch import Batch
 from learning.core.linking import LinkTag, MinimumDistance
 from learning.core.states import Found, constrain, decode, locate
-from learning.engines.crf import Crf
+from learning.engines import Engine
 
 # Large enough to hide the cost of each NumPy call, small enough to stay near the processor's cache.
 BATCH_CHARACTERS = 300_000
 
 
 class Tagger:
-    def __init__(self, labels: Sequence[str], engine: Crf, linker: LinkTag | MinimumDistance | None) -> None:
+    def __init__(self, labels: Sequence[str], engine: Engine, linker: LinkTag | MinimumDistance | None) -> None:
         self.labels, self.engine, self.linker = labels, engine, linker
 
     def tag(self, texts: Sequence[str]) -> list[TaggedText]:

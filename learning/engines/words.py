@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 from zlib import crc32
 
+import msgspec
 import numpy as np
 from msgspec import Struct
 
@@ -45,6 +47,13 @@ class Lexicon(Struct, frozen=True):
     """What the project's text, tagged or not, says about its words."""
 
     common: frozenset[str] = frozenset()
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(msgspec.json.encode(self, order="sorted"))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return msgspec.json.decode(path.read_bytes(), type=cls)
 
 
 class Words(NamedTuple):

@@ -10,7 +10,8 @@ from annotation.models.sections import TAGS
 from annotation.presets import load_starter
 from annotation.text import TaggedText
 from learning.core.metrics import summary
-from learning.core.model import starter_model, train
+from learning.core.starters import starter_model
+from learning.core.training import train
 from learning.models import Round
 from learning.services.versions import model_in_use, put_in_use, store_version
 

@@ -6,8 +6,9 @@ from django.core.management.base import CommandParser
 from annotation.formats.jsonl import encode_section, read_jsonl
 from annotation.management.base import WorkbenchCommand
 from annotation.text import InputError
-from learning.core.model import Model, starter_model
+from learning.core.model import Model
 from learning.core.scoring import score_sections
+from learning.core.starters import starter_model
 from learning.management.options import add_preset_arguments, preset_type
 
 

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from annotation.formats.jsonl import read_jsonl
 from annotation.management.base import WorkbenchCommand
 from annotation.presets import LANGUAGES, load_preset, load_starter
-from learning.core.model import train
+from learning.core.training import train
 from learning.management.options import add_preset_arguments, preset_type, read_tagged, tagset_for
 
 
