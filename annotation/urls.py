@@ -4,4 +4,5 @@ urlpatterns = [
     path("", include("annotation.views.projects")),
     path("", include("annotation.views.documents")),
     path("", include("annotation.views.exchange")),
+    path("", include("annotation.views.datasets")),
 ]

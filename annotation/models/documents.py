@@ -23,6 +23,7 @@ class Document(models.Model):
     language = models.CharField(_("language"), max_length=20, choices=LANGUAGES, blank=True)
     fresh_ocr = models.BooleanField(_("read scanned PDFs afresh, even where they carry text"), default=False)
     problems = models.JSONField(default=list, blank=True)  # one message per file that could not be used
+    held = models.JSONField(default=list, blank=True)  # sections that new rules would change, but for people's work
     added_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
@@ -31,6 +32,11 @@ class Document(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def edition(self) -> str:
+        """The title with the year, since editions share their title."""
+        return self.title if not self.year or str(self.year) in self.title else f"{self.title} {self.year}"
 
 
 class SourceFile(models.Model):

@@ -7,14 +7,16 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from annotation.models import Company, Entry, Job, Match, Project
 from annotation.records.companies import Listing, propose
 from annotation.records.disagreements import Disagreement, disagreements
+from annotation.records.panel import PanelYear, company_years
 from annotation.records.words import fold
 from annotation.services import jobs
 from annotation.services.sections import batches
-from annotation.services.selection import Reader, everything_reviewed
+from annotation.services.selection import STATUSES, Reader, everything_reviewed
 from annotation.text import InputError
 
 LIVE = Q(kind=Entry.Kind.COMPANY, retired=False)
@@ -177,6 +179,20 @@ def disagreements_of(project: Project, company_ids: Sequence[int]) -> Iterable[t
     """Where editions differ, going by their verified and accepted sections."""
     for company_id, entries in Reader(project, everything_reviewed(project)).by_company(company_ids):
         yield company_id, disagreements([item for entry in entries for item in entry.sections], project.units)
+
+
+def entries_with(entry: Entry) -> QuerySet[Entry]:
+    """This entry and those that are joined to it, in the order of their editions."""
+    joined = Q(LIVE, company=entry.company_id) if entry.company_id else Q()
+    return Entry.objects.filter(Q(pk=entry.pk) | joined).order_by(*BY_EDITION)
+
+
+def capital_of(entry: Entry) -> list[PanelYear]:
+    """The company's year-end capital from all its editions. Unreviewed sections count last, and are flagged."""
+    project = entry.document.project
+    reader = Reader(project, replace(everything_reviewed(project), statuses=tuple(STATUSES)))
+    listed = reader.read(list(entries_with(entry)))
+    return company_years([item for each in listed for item in each.sections], project.units)
 
 
 def refresh(project: Project, company_ids: Sequence[int]) -> None:

@@ -13,12 +13,12 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation.formats.datasets.datasheet import About, Book
+from annotation.formats.datasets.datasheet import About, Book, totals
 from annotation.formats.datasets.package import FORMATS, checksum, write_dataset
 from annotation.formats.datasets.tables import Tables
-from annotation.models import Dataset, Entry, Job, Match, Project
+from annotation.models import Dataset, Entry, Job, Project
 from annotation.services import jobs
-from annotation.services.companies import issue_numbers
+from annotation.services.companies import issue_numbers, open_matches
 from annotation.services.selection import Reader, Selection, audits_of, coverage
 from annotation.text import InputError
 
@@ -35,6 +35,11 @@ def freeze(project: Project, name: str, selection: Selection, author: User) -> D
     except IntegrityError:
         raise InputError(_("A dataset of this name exists, and never changes. Choose another name.")) from None
     return dataset
+
+
+def undecided_pairs(project: Project, selection: Selection) -> int:
+    chosen = selection.documents
+    return open_matches(project).filter(earlier__document__in=chosen, later__document__in=chosen).count()
 
 
 def start_building(dataset: Dataset) -> None:
@@ -79,9 +84,8 @@ def build(job: Job, dataset_id: int) -> None:
     summary = {
         "included": [[titles[kind], status, count] for (kind, status), count in sorted(tables.counts.items())],
         "left_out": list(about.left_out.items()),
-        "audits": msgspec.to_builtins(about.audits),
-        "types": list(titles.items()),
-        "books": [[book.title, book.year] for book in about.books],
+        "audits": [[title, *totals(about.audits, kind)] for kind, title in titles.items()],
+        "books": [book.edition for book in reader.documents.values()],
         "tables": [[spool.table.name, spool.table.title, spool.count] for spool in tables.spools],
     }
     Dataset.objects.filter(pk=dataset.pk, files={}).update(files=files, summary=summary)
@@ -89,9 +93,6 @@ def build(job: Job, dataset_id: int) -> None:
 
 def _about(dataset: Dataset, selection: Selection, reader: Reader) -> About:
     project = dataset.project
-    undecided = project.matches.filter(
-        state=Match.State.PROPOSED, earlier__document__in=selection.documents, later__document__in=selection.documents
-    )
     return About(
         name=dataset.name,
         project=project.name,
@@ -106,5 +107,5 @@ def _about(dataset: Dataset, selection: Selection, reader: Reader) -> About:
         left_out=dict(coverage(project, selection).left_out.most_common()),
         audits=audits_of(selection),
         currencies=project.units,
-        open_proposals=undecided.count(),
+        open_proposals=undecided_pairs(project, selection),
     )

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from io import StringIO
+from itertools import chain
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet
 from django.urls import reverse
@@ -11,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from annotation.formats.datasets.datasheet import Audited
+from annotation.formats.datasets.excel import BOM, write_rows
 from annotation.formats.datasets.tables import Listed
 from annotation.models import Audit, Entry, Project, Section, SectionType, State
 from annotation.records import founding_date, interpret
@@ -181,7 +184,7 @@ class Reader:
 @cache
 def _section_address() -> str:
     """Reversing a URL costs more than reading a section, so it is done once."""
-    head, _, tail = reverse("section", args=[0]).rpartition("0")
+    head, _, tail = reverse("cited", args=[0]).rpartition("0")
     return head + "{}" + tail
 
 
@@ -189,3 +192,12 @@ def all_records(project: Project, selection: Selection) -> tuple[list[str], Iter
     """The header and rows of one table of every record, in the order of the books."""
     reader = Reader(project, selection)
     return records_table(reader.tagsets, (item for entry in reader.in_order(reader.entries) for item in entry.sections))
+
+
+def records_csv(project: Project, selection: Selection, for_excel: bool = False) -> Iterator[bytes]:
+    header, rows = all_records(project, selection)
+    yield BOM.encode() * for_excel
+    for batch in batches(chain([header], rows), 500):
+        stream = StringIO(newline="")
+        write_rows(stream, batch, for_excel)
+        yield stream.getvalue().encode()

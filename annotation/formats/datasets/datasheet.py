@@ -63,9 +63,13 @@ class About(Struct, frozen=True):
     open_proposals: int = 0
 
 
-def error_rate(audits: Iterable[Audited]) -> str:
-    audits = list(audits)
-    done, wrong = sum(audit.done for audit in audits), sum(audit.wrong for audit in audits)
+def totals(audits: Iterable[Audited], type_id: str) -> tuple[int, int]:
+    """How many sections of a type were audited, and how many of those were wrong."""
+    own = [audit for audit in audits if audit.type == type_id]
+    return sum(audit.done for audit in own), sum(audit.wrong for audit in own)
+
+
+def error_rate(done: int, wrong: int) -> str:
     if not done:
         return "not measured"
     low, high = wilson_interval(wrong, done)
@@ -113,8 +117,8 @@ def datasheet(
     ]
     for kind, threshold in about.thresholds.items():
         audits = [audit for audit in about.audits if audit.type == kind]
-        lines += [f"- {kind} (accepted from a confidence of {threshold:g}): {error_rate(audits)}"]
-        lines += [f"  - accepted by {audit.model}: {error_rate([audit])}" for audit in audits]
+        lines += [f"- {kind} (accepted from a confidence of {threshold:g}): {error_rate(*totals(audits, kind))}"]
+        lines += [f"  - accepted by {audit.model}: {error_rate(audit.done, audit.wrong)}" for audit in audits]
     lines += [
         "",
         "## Method",

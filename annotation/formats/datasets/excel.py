@@ -5,22 +5,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from annotation.formats.datasets.spool import Spool, fits_a_double
 from annotation.formats.spreadsheet import write_csv
 from annotation.records.tables import Table, Value
 
+BOM = "\ufeff"
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 # Text that Excel would turn into another number or into a date: "17.500", "1951-03", "12/13".
 LOOKS_NUMERIC = re.compile(r"\d+(?:[ .,/-]+\d+)+\.?|0\d+|\d{16,}")
 FULL_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def write_excel_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
-    """Semicolons, decimal commas and a byte order mark, so that a double click opens it properly."""
-    stream.write("\ufeff")
-    write_csv(stream, header, ([_continental(value) for value in row] for row in rows), ";")
+def write_rows(stream: TextIO, rows: Iterable[Sequence[Value]], for_excel: bool) -> None:
+    """Standard CSV, or with semicolons and decimal commas. Excel also needs the file to begin with `BOM`."""
+    lines: Iterator[Sequence[Any]] = (
+        ([_continental(value) for value in row] for row in rows) if for_excel else iter(rows)
+    )
+    write_csv(stream, next(lines), lines, ";" if for_excel else ",")
 
 
 def _continental(value: Value) -> Value:

@@ -3,19 +3,21 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
-from annotation.formats.datasets.datasheet import CODEBOOK, About, codebook_rows, datasheet, error_rate
-from annotation.formats.datasets.excel import write_excel_csv, write_workbook
+from annotation.formats.datasets.datasheet import CODEBOOK, About, codebook_rows, datasheet, error_rate, totals
+from annotation.formats.datasets.excel import BOM, write_rows, write_workbook
 from annotation.formats.datasets.parquet import write_parquet
 from annotation.formats.datasets.spool import Spool
 from annotation.formats.datasets.stata import write_stata
 from annotation.formats.datasets.tables import Tables
-from annotation.formats.spreadsheet import write_csv
+from annotation.records.tables import Value
 
 FORMATS = ("xlsx", "excel-csv", "stata", "parquet", "package")
 
@@ -36,10 +38,10 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
     write_workbook(folder / "dataset.xlsx", spools, sheet)
     yield "xlsx", folder / "dataset.xlsx"
     writers: list[tuple[str, str, Callable[[Path, Spool], None]]] = [
-        ("excel-csv", ".csv", _excel_csv),
+        ("excel-csv", ".csv", partial(_write_csv, for_excel=True)),
         ("stata", ".dta", write_stata),
         ("parquet", ".parquet", write_parquet),
-        ("package", ".csv", _standard_csv),
+        ("package", ".csv", _write_csv),
     ]
     for name, suffix, write in writers:
         files = [folder / f"{spool.table.name}{suffix}" for spool in spools]
@@ -57,18 +59,11 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
         yield name, folder / f"{name}.zip"
 
 
-def _header(spool: Spool) -> list[str]:
-    return [column.name for column in spool.table.columns]
-
-
-def _standard_csv(path: Path, spool: Spool) -> None:
+def _write_csv(path: Path, spool: Spool, for_excel: bool = False) -> None:
+    header: list[Value] = [column.name for column in spool.table.columns]
     with path.open("w", encoding="utf-8", newline="") as stream:
-        write_csv(stream, _header(spool), spool)
-
-
-def _excel_csv(path: Path, spool: Spool) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        write_excel_csv(stream, _header(spool), spool)
+        stream.write(BOM * for_excel)
+        write_rows(stream, chain([header], spool), for_excel)
 
 
 def checksum(path: Path) -> str:
@@ -113,8 +108,6 @@ def _descriptor(
             {"title": book.title, "edition": book.year, "files": [{"name": n, "sha256": h} for n, h in book.files]}
             for book in about.books
         ],
-        "auditedErrorRate": {
-            kind: error_rate(audit for audit in about.audits if audit.type == kind) for kind in about.thresholds
-        },
+        "auditedErrorRate": {kind: error_rate(*totals(about.audits, kind)) for kind in about.thresholds},
         "resources": resources,
     }
