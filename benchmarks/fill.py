@@ -31,43 +31,7 @@ if TYPE_CHECKING:
 PASSWORD = "benchmark"
 PER_EDITION = 20_000
 SYLLABLES = "val bru mont cler sau vé ri gny bel cœur four ché lan tho mül ler berg ro san dor qui pè nac straß"
-    "val",
-    "bru",
-    "mont",
-    "cler",
-    "sau",
-    "vé",
-    "ri",
-    "gny",
-    "bel",
-    "cœur",
-    "four",
-    "ché",
-    "lan",
-    "tho",
-    "mül",
-    "ler",
-    "berg",
-    "ro",
-    "san",
-    "dor",
-    "qui",
-    "pè",
-    "nac",
-    "straß",
-]
 TRADES = "Forges Filatures Aciéries Brasseries Tréfileries Papeteries Mines Verreries Tanneries Chantiers"
-    "Forges",
-    "Filatures",
-    "Aciéries",
-    "Brasseries",
-    "Tréfileries",
-    "Papeteries",
-    "Mines",
-    "Verreries",
-    "Tanneries",
-    "Chantiers",
-]
 CHINESE = "华东南海天山金光明新中安泰丰长江宏远兴达"
 
 
