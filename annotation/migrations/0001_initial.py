@@ -28,6 +28,10 @@ class Migration(migrations.Migration):
                 ("position", models.FloatField()),
                 ("page", models.PositiveIntegerField(null=True)),
                 ("page_number", models.CharField(blank=True, max_length=40)),
+                ("start", models.BigIntegerField(null=True)),
+                ("end", models.BigIntegerField(null=True)),
+                ("cut_by_hand", models.BooleanField(default=False)),
+                ("moved_by_hand", models.BooleanField(default=False)),
                 ("retired", models.BooleanField(default=False)),
                 (
                     "state",
@@ -178,6 +182,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("problems", models.JSONField(blank=True, default=list)),
+                ("held", models.JSONField(blank=True, default=list)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "added_by",
@@ -286,6 +291,38 @@ class Migration(migrations.Migration):
                 ("expires", models.DateTimeField()),
             ],
         ),
+        migrations.CreateModel(
+            name="Pair",
+            fields=[
+                (
+                    "section",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="pair",
+                        serialize=False,
+                        to="annotation.section",
+                    ),
+                ),
+                ("settled", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SearchText",
+            fields=[
+                (
+                    "section",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="search_text",
+                        serialize=False,
+                        to="annotation.section",
+                    ),
+                ),
+                ("folded", models.TextField()),
+            ],
+        ),
         migrations.AddField(
             model_name="section",
             name="document",
@@ -316,6 +353,7 @@ class Migration(migrations.Migration):
                 ("name", models.TextField()),
                 ("source", models.JSONField()),
                 ("read", models.BooleanField(default=False)),
+                ("taken_by", models.BigIntegerField(blank=True, null=True)),
                 ("error", models.TextField(blank=True)),
                 ("number", models.CharField(blank=True, max_length=40)),
                 ("width", models.PositiveIntegerField(default=0)),
@@ -738,6 +776,20 @@ class Migration(migrations.Migration):
                 on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
             ),
         ),
+        migrations.AddField(
+            model_name="pair",
+            name="first",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotation.revision"
+            ),
+        ),
+        migrations.AddField(
+            model_name="pair",
+            name="second",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="annotation.revision"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="page",
             constraint=models.UniqueConstraint(fields=("document", "index"), name="one_page_per_place"),
@@ -780,7 +832,14 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="section",
-            index=models.Index(fields=["document", "position"], name="annotation__documen_afb309_idx"),
+            index=models.Index(
+                fields=["document", "position", "retired", "type", "state", "confidence", "author", "failed", "labels"],
+                name="sections_as_printed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="section",
+            index=models.Index(fields=["document", "start"], name="annotation__documen_8bc3cd_idx"),
         ),
         migrations.AddIndex(
             model_name="section",

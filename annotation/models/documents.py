@@ -55,6 +55,7 @@ class Page(models.Model):
     name = models.TextField()
     source = models.JSONField()  # an annotation.reading.PageSource
     read = models.BooleanField(default=False)
+    taken_by = models.BigIntegerField(null=True, blank=True)  # the Job that is reading it
     error = models.TextField(blank=True)
     number = models.CharField(max_length=40, blank=True)  # as printed
     width = models.PositiveIntegerField(default=0)  # of the coordinates that boxes use; the image may be scaled

@@ -44,6 +44,11 @@ class Section(models.Model):
     position = models.FloatField()  # in the document; fractions make room between two sections
     page = models.PositiveIntegerField(null=True)  # the index of the Page where it starts
     page_number = models.CharField(max_length=40, blank=True)
+    # The stretch of its document's pages that it covers, by which a new cut finds it; none where it was imported.
+    start = models.BigIntegerField(null=True)
+    end = models.BigIntegerField(null=True)
+    cut_by_hand = models.BooleanField(default=False)  # a person fixed its ends or its type, and no rule changes them
+    moved_by_hand = models.BooleanField(default=False)  # a person said whose it is
     retired = models.BooleanField(default=False)  # split, merged or cut anew; kept for its history
     predecessors = models.ManyToManyField("self", symmetrical=False, related_name="successors")
 
@@ -71,7 +76,12 @@ class Section(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["document", "position"]),
+            # The books' order, with all that lists filter by.
+            models.Index(
+                fields=["document", "position", "retired", "type", "state", "confidence", "author", "failed", "labels"],
+                name="sections_as_printed",
+            ),
+            models.Index(fields=["document", "start"]),
             models.Index(fields=["type", "state", "retired", "confidence"]),
             models.Index(fields=["project", "rank"], condition=models.Q(rank__isnull=False), name="queue_of_project"),
             models.Index(fields=["type", "rank"], condition=models.Q(rank__isnull=False), name="queue_of_type"),

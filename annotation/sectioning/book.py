@@ -9,15 +9,16 @@ from annotation.sectioning import chapters, names
 from annotation.sectioning.entry import CutEntry, CutSection
 from annotation.sectioning.flow import CHINESE, Flow, join
 from annotation.sectioning.headings import find_headings, with_colons
-from annotation.sectioning.rows import Row, numbered, rows_of
+from annotation.sectioning.rows import Row, numbered, rows_of, split_row
 from annotation.sectioning.rules import Rules
-from annotation.sectioning.run_in import pattern_blocks, run_in_blocks, split_row
+from annotation.sectioning.run_in import pattern_blocks, run_in_blocks
 from annotation.sectioning.titles import Block, see_word, title_blocks
 from annotation.sectioning.vocabulary import Vocabulary
 
 LONGEST_ENTRY = 30  # pages; beyond that the rules have lost the thread, and memory is kept bounded
 DISPLAY_TYPE = 1.6  # times the body type
 SPECKS = re.compile(r"^\W+")
+NAME_BEFORE = re.compile(r"(?<=[a-z\d)]\. )[A-ZÀ-Þ]{3}[^a-z:.]{8,} $")
 INDEX_LINE = re.compile(r"[^\W\d]\W*[ .]\d{1,4}(?:[,—–-] ?\d{1,4})*\.?$")
 
 
@@ -117,26 +118,28 @@ def _holds_no_entry(rows: list[Row], rules: Rules) -> bool:
 
 
 def _unwrapped(row: Row, vocabulary: Vocabulary) -> Iterator[Row]:
-    """Where a whole entry arrives as one line, part the name from the first heading."""
-    if row.scale is None and vocabulary.rules.entries in ("title", "page") and row.text.count(":") > 1:
-        first = next(with_colons(join([row]), vocabulary), None)
+    """Where whole entries arrive as one line, break it before each name and each heading that could follow one."""
+    if row.scale is not None or len(row.text) < 90 or vocabulary.rules.entries not in ("title", "page"):
+        yield row
+        return
+    breaks = []
+    for count, heading in enumerate(with_colons(join([row]), vocabulary)):
+        opener = heading.listed and heading.listed.rank is not None
         if (
-            first
-            and first.listed
-            and 0 < first.start < 200
-            and ":" not in row.text[: first.start]
-            and len(row.text) > 90
+            opener
+            and vocabulary.rules.capitals
+            and (name := NAME_BEFORE.search(row.text, max(0, heading.start - 150), heading.start))
         ):
-            name, rest = split_row(row, first.start)
-            if rest:
-                yield from (name, rest)
-                return
-    yield row
+            breaks.append(name.start())
+        named = count == 0 and heading.listed and heading.start < 200 and ":" not in row.text[: heading.start]
+        if named or opener or heading.type == "holdings":
+            breaks.append(heading.start)
+    yield from split_row(row, breaks)
 
 
 def _entry(block: Block, rules: Rules, vocabulary: Vocabulary) -> CutEntry:
     first = block.rows[0]
-    entry = CutEntry("", block.kind, first.page, first.page_number)
+    entry = CutEntry("", block.kind, first.page, first.page_number, start=first.place)
     if block.kind == "alias":
         return _alias(entry, block, rules)
     body = join(block.rows[block.title :])
@@ -178,4 +181,5 @@ def _section(flow: Flow, type_id: str, heading: str, opens: int, start: int, end
     text = raw.strip()
     start += len(raw) - len(raw.lstrip())
     row = flow.rows[flow.row_at(opens)]
-    return CutSection(type_id, heading, text, row.page, row.page_number, flow.boxes(start, start + len(text)))
+    stretch = flow.place(opens), flow.place(opens + len(flow.text[opens:end].rstrip()) - 1) + 1
+    return CutSection(type_id, heading, text, row.page, row.page_number, flow.boxes(start, start + len(text)), *stretch)

@@ -44,7 +44,7 @@ def cut_chapters(pages: Iterable[Page], rules: Rules) -> Iterator[CutEntry]:
             name, details = issuer_of(own)
             first = paragraphs[0].rows[0]
             sections = list(_sections(paragraphs, rules))
-            yield CutEntry(name, "company", first.page, first.page_number, sections, details)
+            yield CutEntry(name, "company", first.page, first.page_number, sections, details, first.place)
         start += len(own)
 
 
@@ -90,7 +90,8 @@ def _section(heading: str, first: Paragraph, body: list[Paragraph], type_id: str
     if text := "\n".join(parts):
         row = first.rows[0]
         type_id = type_id or _located(text, rules.phrases)
-        yield CutSection(type_id, heading.rstrip("：: "), text, row.page, row.page_number, boxes)
+        end = body[-1].rows[-1].place + len(body[-1].rows[-1].text)
+        yield CutSection(type_id, heading.rstrip("：: "), text, row.page, row.page_number, boxes, row.place, end)
 
 
 def _located(text: str, patterns: Mapping[str, Sequence[str]]) -> str:

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from annotation.reading.page import Line, Page, enclosing
 from annotation.sectioning.chapters_numbering import marker_of
 from annotation.sectioning.flow import CHINESE, join
-from annotation.sectioning.rows import Row
+from annotation.sectioning.rows import Row, with_offsets
 
 LEADER = re.compile(r"(?:[.．·…_-] ?){4}[\s-]*\d{1,4}[\s-]*$|……\s*\d{1,4}$|\.{12}")  # dots up to a page number
 _PAGE_NUMBER = re.compile(r"[-–—]?(?:第|page)?\d{1,4}页?(?:(?:/|of|[,，]?共)\d{1,4}页?)?[-–—]?", re.IGNORECASE)
@@ -87,10 +87,11 @@ def _measured(pages: Sequence[Page]) -> Iterator[_Set]:
     in_order = []
     for index, page in enumerate(pages):
         above = None
-        for line in page.lines:
+        for line, offset in with_offsets(page.lines):
             if line.words and id(line) not in furniture:
                 for part in _parts(line):
-                    in_order.append(_set(part, above, index, page.number))
+                    in_order.append(_set(part, above, index, page.number, offset))
+                    offset += len(part.text) + 1
                     columns[index, line.column].append(in_order[-1])
                 above = line
     # A page of short lines and tables shows no margin, so pages of the same width lend it theirs.
@@ -117,8 +118,8 @@ def _parts(line: Line) -> list[Line]:
     ]
 
 
-def _set(line: Line, above: Line | None, page: int, number: str) -> _Set:
-    row = Row(line.text, line.words, page, number)
+def _set(line: Line, above: Line | None, page: int, number: str, offset: int) -> _Set:
+    row = Row(line.text, line.words, page, number, offset)
     if not line.box:
         row.gap = above is not None and above.block != line.block
         return _Set(row, line, 0, width_of(row.text), 1)

@@ -14,6 +14,8 @@ class CutSection(Struct):
     page: int  # where it starts: the page's place in its document, from 0
     page_number: str = ""  # that page's number as printed
     boxes: list[WordBox] = []
+    start: int = 0  # the stretch of the document that it covers, heading included; see `Row.place`
+    end: int = 0
 
 
 class CutEntry(Struct):
@@ -23,3 +25,4 @@ class CutEntry(Struct):
     page_number: str = ""
     sections: list[CutSection] = []
     details: dict[str, str] = {}  # where printed: "town", "see" (an alias's target), "stock_code", "short_name"
+    start: int = 0

@@ -27,6 +27,10 @@ class Flow(Struct):
     def row_end(self, at: int) -> int:
         return self.starts[at + 1] if at + 1 < len(self.starts) else len(self.text)
 
+    def place(self, offset: int) -> int:
+        at = self.row_at(offset)
+        return self.rows[at].place + offset - self.starts[at]
+
     def boxes(self, start: int, end: int) -> list[WordBox]:
         """The boxes of `text[start:end]`, with offsets counted from `start`. A joined word has one for each part."""
         found = []

@@ -13,11 +13,12 @@ TRADE = re.compile(
     r"(?i)fabrik|werke?\b|gesellschaft|maschinen|gie(?:ß|ss)erei|\w{4}bau\b|\bbau\b|anstalt|industrie\b|büro\b|werkst|&|söhne"
 )
 STREET = re.compile(
-    r"(?i)str\b|(?<!d\. wein)(?<!d\. berg)stra(?:ß|ss|b)e|industriegel|(?:weg|platz|allee|gasse|damm|ufer|chaussee|ring|markt|graben|tor|wall)\b\.? ?\d"
+    r"(?i)str\b|(?<!d\. wein)(?<!d\. berg)stra(?:ß|ss|b)e|industriegel"
+    r"|(?:weg|platz|allee|gasse|damm|ufer|chaussee|ring|markt|graben|tor|wall)\b\.? ?\d"
     r"|(?:weg|platz|allee|gasse|ufer|chaussee)\b|post(?:schlie(?:ß|ss))?fach|schließfach|^(?:am|an der|im|auf de[mr]) "
 )
 FOREIGN_STREET = re.compile(
-    r"(?i)\b(?:rue|avenue|av|boulevard|bd|place|quai|faubourg|chemin|route|cours|square|impasse|allée|immeuble"
+    r"(?i)\b(?:rue|avenue|av|boulevard|bd|place|quai|faubourg|ch|chemin|route|cours|square|impasse|allée|immeuble"
     r"|street|ave|road|broadway|bldg|building)\b|\w St$"
 )
 QUALIFIER = re.compile(r"\(|(?:b\.|bei|i\.|a\.|Post:?|Kr\.|Krs\.|Kreis|Bez\.|über|Station|Amt) |[NSOWC]{1,2}\.? ?\d")
@@ -99,7 +100,9 @@ def town_of(title: Flow, start: int) -> str:
 def town_in(address: str) -> str:
     """The town in a section such as "12, rue Haute, Lille (Nord). Tél. 52" or "40 Main St., Dayton, O.", if any."""
     for part in PART.split(re.split(r"(?i)\. ?t[eéè][l!1]|(?<=[a-z)]{4})\. [A-Z]", address[:200])[0]):
-        town = re.sub(r" ?\( ?[\dIl][^)]*\)", "", part).strip(" .")
+        town = re.sub(r" ?\( ?[\dIl][^)]*\)", "", part).strip(" .'")
+        if not re.search(r"[a-zA-Z]{3}", town):
+            continue
         if re.fullmatch(r"[A-ZÀ-Þ][^\d:]{2,50}", town) and not (FOREIGN_STREET.search(town) or STREET.search(town)):
             return town
     return ""

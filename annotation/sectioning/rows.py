@@ -3,14 +3,16 @@
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from msgspec import Struct, structs
+from rapidfuzz.distance import Levenshtein
 
 from annotation.reading.page import Line, Page, Word
 
 LETTERS = re.compile(r"[^\W\d].*[^\W\d]")
+PAGE_ROOM = 10**9  # characters; a place in a document is its page's index times this, plus its offset on the page
 NEIGHBOURS = 4  # pages on each side that vote on a page's number
 
 
@@ -19,11 +21,21 @@ class Row(Struct, gc=False):
     words: list[Word]
     page: int
     page_number: str = ""
+    offset: int = 0  # of its first character, counting every line of the page
     scale: float | None = None  # size of the type against the page's body type; None without geometry
     bold: bool = False
     gap: bool = False  # white space or a blank line stands above it
     top: bool = False  # first of its column or page
     short: bool = False  # ends well before the right margin, as a paragraph's last line does
+
+    @property
+    def place(self) -> int:
+        """Where it begins in its document, whatever the rules."""
+        return self.page * PAGE_ROOM + self.offset
+
+
+def with_offsets(lines: list[Line]) -> Iterator[tuple[Line, int]]:
+    return zip(lines, accumulate((len(line.text) + 1 for line in lines), initial=0), strict=False)
 
 
 def numbered(pages: Iterable[Page]) -> Iterator[Page]:
@@ -53,14 +65,18 @@ def _renumbered(index: int, page: Page, offsets: list[int | None]) -> Page:
     offset, count = votes.most_common(1)[0]
     surrounded = offset in before and offset in after
     # Where the count differs on the two sides, leaves are missing or inserted, and a guess could be a false citation.
-    if surrounded or (own is None and count >= 2 and not (before and after)):
+    misread = count >= 3 and Levenshtein.distance(page.number, str(index + offset)) == 1
+    if surrounded or misread or (own is None and count >= 2 and not (before and after)):
         return structs.replace(page, number=str(index + offset)) if index + offset > 0 else page
     return page
 
 
 def rows_of(page: Page, index: int) -> list[Row]:
-    lines = [line for line in page.lines if line.role in ("body", "table") and line.words]
-    rows = [Row(line.text, line.words, index, page.number, bold=line.bold) for line in lines]
+    body = [
+        (line, offset) for line, offset in with_offsets(page.lines) if line.role in ("body", "table") and line.words
+    ]
+    lines = [line for line, _ in body]
+    rows = [Row(line.text, line.words, index, page.number, offset, bold=line.bold) for line, offset in body]
     if not rows:
         return rows
     rows[0].top = True
@@ -96,3 +112,27 @@ def _measure(rows: list[Row], lines: list[Line]) -> None:
         if at:
             row.top = line.column != lines[at - 1].column or steps[at - 1] < -3 * leading
             row.gap = not row.top and steps[at - 1] > 1.7 * leading
+
+
+def split_row(row: Row, offsets: list[int]) -> Iterator[Row]:
+    """The row broken at these places. The parts of a word share its box."""
+    first = 0
+    for start, end in pairwise(sorted({0, *offsets, len(row.text)})):
+        texts = row.text[start:end].split()
+        first -= start > 0 and " " not in row.text[start - 1 : start + 1]
+        words = [
+            structs.replace(word, text=text)
+            for word, text in zip(row.words[first : first + len(texts)], texts, strict=False)
+        ]
+        first += len(texts)
+        if words:
+            opens, short = start == 0, row.short or end < len(row.text)
+            yield structs.replace(
+                row,
+                words=words,
+                text=" ".join(texts),
+                offset=row.offset + start,
+                gap=row.gap and opens,
+                top=row.top and opens,
+                short=short,
+            )

@@ -4,29 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import translate
 
-from msgspec import structs
-
 from annotation.sectioning.flow import join
-from annotation.sectioning.rows import Row
+from annotation.sectioning.rows import Row, split_row
 from annotation.sectioning.titles import HEADING_LINE, Block, see_word, with_lookahead
 from annotation.sectioning.vocabulary import Vocabulary, is_capitals
 
 NAME = re.compile(r"\W{0,2}(?P<name>[A-ZÀ-Þ][^:(—]{5,120}?)(?P<place> ?\([^)]{2,30}\))?(?= ?[:(—])")
 FOUNDED = re.compile(r"(?i)\W*(?:incorporated|organized|chartered|established|founded|formed|inc\. in|controlled by)")
 COMPANY = re.compile(r"\b(?:CO|CORP|INC|LTD|COMPANY|CORPORATION|BANK|TRUST|ASSN|ASSOCIATION|RY|RAILWAY|RAILROAD)\b")
-
-
-def split_row(row: Row, offset: int) -> tuple[Row, Row | None]:
-    """The text before the offset, and the rest. The two parts of a word share its box."""
-    before, after = row.text[:offset].split(), row.text[offset:].lstrip(" :—").split()
-    if not before or not after:
-        return row, None
-    first = [structs.replace(word, text=text) for word, text in zip(row.words, before, strict=False)]
-    rest = [structs.replace(word, text=text) for word, text in zip(row.words[-len(after) :], after, strict=False)]
-    return (
-        structs.replace(row, words=first, text=" ".join(before), short=True),
-        structs.replace(row, words=rest, text=" ".join(after), gap=False, top=False),
-    )
 
 
 def run_in_blocks(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[Block]:
@@ -40,8 +25,8 @@ def run_in_blocks(rows: Iterable[Row], vocabulary: Vocabulary) -> Iterator[Block
                 see = see_word(opening[remaining:].lstrip(" :.—(").lower()[:6], vocabulary.rules.alias_words)
                 block, pending = Block("alias" if see and see.start() == 0 else "company", []), True
         if pending:
-            title, rest = split_row(row, remaining)
-            block.rows += [title, rest] if rest else [title]
+            # The colon or dash after the name stays with it.
+            block.rows += split_row(row, [len(row.text) - len(row.text[remaining:].lstrip(" :—"))])
             block.title += 1
             remaining -= len(row.text) + 1
             pending = remaining > 0

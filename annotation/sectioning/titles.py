@@ -132,43 +132,63 @@ class TitleFinder:
     def _title_start(self, row: Row, heading: Listed, ahead: Iterable[Row]) -> int | None:
         """Where the entry begins if this heading is its first."""
         rows = self.block.rows
-        if self.block.kind == "company" and not self.seen and len(rows) == self.block.title:
-            return None
-        opener = heading.rank is not None
         first = not self.seen
-        repeated = heading.key in self.seen
-        earlier = opener and any((other.rank or 0) > (heading.rank or 0) for other in self.seen.values())
-        if self.rules.entries == "page" and (first or repeated or earlier) and (opener or not self.rules.openers):
-            top = next((at for at in range(len(rows) - 1, self._lowest() - 1, -1) if rows[at].top), None)
-            if (
-                top is not None
-                and not row.top
-                and rows[top].page == row.page
-                and (top == 0 or rows[top - 1].page < row.page)
-            ):
-                return top
-        if (start := self._large_lines()) is not None and (opener or first or repeated or rows[start].gap):
+        if first and self.block.kind == "company" and len(rows) == self.block.title:
+            return None
+        opener = heading.rank is not None or not self.rules.openers
+        again = heading.key in self.seen
+        again |= heading.rank is not None and any((other.rank or 0) > heading.rank for other in self.seen.values())
+        start = self._page_title(row) if self.rules.entries == "page" else None
+        if start is not None and (first or (opener and again) or any(map(self._opens_again, self._following(ahead)))):
             return start
-        if not (first or repeated or earlier) or (self.rules.openers and not opener and not first):
-            return None
-        if first and self.block.kind == "company":
-            return None
-        following = filter(None, map(self.heading_of, takewhile(lambda other: not is_large(other), ahead)))
-        starts_over = any((other.rank or 0) > (heading.rank or 0) for other in islice(following, 2))
-        starts_over |= row.text.count(":") > 4
-        start = self._plain_lines()
-        apart = start < len(rows) and (rows[start].gap or start == 0 or (rows[start].top and row.scale is None))
+        if (start := self._large_lines()) is not None and (opener or first or again or rows[start].gap):
+            return start
         if first:
-            if opener and row.scale is None:
-                return start
-            return start if apart and (opener or row.scale is None) and _looks_like_name(rows[start:]) else None
+            return None if self.block.kind == "company" else self._first_title(row, heading)
+        if not (opener and again):
+            return None
+        start = self._plain_lines()
+        named = start < len(rows)
+        apart = named and self._stands_apart(start)
         if self.last and self.last.type == "holdings" and heading.rank != 0 and (self.large_titles or not apart):
             return None
         if not self.rules.openers:
-            return start if start < len(rows) and (apart or heading.key == next(iter(self.seen))) else None
-        if starts_over and (start < len(rows) or len(self.seen) > 2):
+            return start if named and (apart or heading.key == next(iter(self.seen))) else None
+        onward = [other for other in self._following(ahead)[:2] if (other.rank or 0) > (heading.rank or 0)]
+        if (named and onward) or any(map(self._opens_again, onward)):
             return start
-        return start if start < len(rows) and not self.large_titles and (apart or heading.type) else None
+        return start if named and not self.large_titles and (apart or heading.type) else None
+
+    def _following(self, ahead: Iterable[Row]) -> list[Listed]:
+        """The next few headings, short of the next title."""
+        return list(islice(filter(None, map(self.heading_of, takewhile(lambda row: not is_large(row), ahead))), 3))
+
+    def _opens_again(self, heading: Listed) -> bool:
+        return heading.rank is not None and heading.key in self.seen
+
+    def _stands_apart(self, start: int) -> bool:
+        row = self.block.rows[start]
+        return start == 0 or row.gap or (row.top and row.scale is None)
+
+    def _first_title(self, row: Row, heading: Listed) -> int | None:
+        """Plain text that opens with an entry's first heading is an entry, even if it names no firm."""
+        rows, start = self.block.rows, self._plain_lines()
+        if heading.rank is not None and row.scale is None:
+            return start
+        if start == len(rows) or not self._stands_apart(start) or not _looks_like_name(rows[start:]):
+            return None
+        return start if heading.rank is not None or row.scale is None else None
+
+    def _page_title(self, row: Row) -> int | None:
+        """The lines above a page's first heading; in text without pages, a line of capitals."""
+        rows = self.block.rows
+        for at in range(len(rows) - 1, self._lowest() - 1, -1):
+            if rows[at].page != row.page:
+                break
+            if at == 0 or rows[at - 1].page != row.page:
+                return at if _looks_like_name(rows[at : at + 1]) and at >= self.block.title else None
+        alone = len(rows) > self.floor and row.scale is None and rows[-1].text.isupper() and rows[-1].text[-1].isalpha()
+        return self._plain_lines() if alone else None
 
     def _lowest(self) -> int:
         return max(self.floor, len(self.block.rows) - TITLE_LINES)

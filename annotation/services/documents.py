@@ -1,9 +1,10 @@
 """From uploaded files to stored pages and sections."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from pathlib import Path
 
 import msgspec
 from django.contrib.auth.models import User
@@ -11,15 +12,21 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import reading, sectioning
 from annotation.models import Audit, Document, Draft, Entry, Job, Page, Project, Section, SectionType, SourceFile
 from annotation.models.sections import as_json
 from annotation.services import jobs
-from annotation.services.sections import add_entries, storable
+from annotation.services.cutting import store_cut
+from annotation.services.local_copies import LocalCopy, local_copy
+from annotation.services.sections import storable
 from annotation.signals import round_due
 from annotation.text import InputError
+
+AT_A_TIME = 4  # pages that a worker takes for itself
 
 
 def reading_key(document: Document) -> str:
@@ -28,6 +35,10 @@ def reading_key(document: Document) -> str:
 
 def folder_of(document: Document) -> str:
     return f"documents/{document.pk}"
+
+
+def originals_of(document: Document) -> str:
+    return f"{folder_of(document)}/files"
 
 
 def add_document(document: Document, files: Sequence[File], by: User | None) -> Document:
@@ -54,26 +65,27 @@ def add_document(document: Document, files: Sequence[File], by: User | None) -> 
     document.save()
     try:
         # Outside any transaction: copying a large volume must not hold the database's write lock.
-        stored = [
-            SourceFile(
-                document=document,
-                name=file.name or "",
-                checksum=checksum,
-                file=default_storage.save(f"{folder_of(document)}/files/{file.name}", file),
-            )
-            for checksum, file in fresh.items()
-        ]
-    except OSError:
+        stored = [store_file(document, file, checksum) for checksum, file in fresh.items()]
+    except OSError as error:
         delete_document(document)
-        raise
+        cause = {"cause": error.strerror or error}
+        raise InputError(_("The files could not be stored (%(cause)s). Nothing was added.") % cause) from error
     with transaction.atomic():
         SourceFile.objects.bulk_create(stored)
         start_reading(document)
     return document
 
 
+def store_file(document: Document, file: File, checksum: str) -> SourceFile:
+    with file.open("rb") as opened:
+        stored = default_storage.save(f"{originals_of(document)}/{file.name}", opened)
+    return SourceFile(document=document, name=file.name or "", checksum=checksum, file=stored)
+
+
 def start_reading(document: Document) -> Job:
     """Read what is still unread, then cut. This also resumes after a cancellation or a failure."""
+    if not document.entries.exists():  # the cause, such as a missing language file, may have been removed
+        document.pages.exclude(error="").update(read=False, error="")
     return jobs.enqueue(
         read_document, document.project, key=reading_key(document), queue="reading", document_id=document.pk
     )
@@ -81,17 +93,17 @@ def start_reading(document: Document) -> Job:
 
 def read_document(job: Job, document_id: int) -> None:
     document = Document.objects.get(pk=document_id)
-    folder = Path(default_storage.path(f"{folder_of(document)}/files"))
-    if not document.pages.exists():
-        list_pages(document, folder)
-    total = document.pages.count()
-    unread = list(document.pages.filter(read=False))
-    jobs.report(job, total - len(unread), total)
-    sources = [msgspec.convert(page.source, reading.PageSource) for page in unread]
-    with closing(reading.read_pages(folder, sources, document.language, fresh_ocr=document.fresh_ocr)) as results:
-        for done, (page, (_source, result)) in enumerate(zip(unread, results, strict=True), total - len(unread) + 1):
-            store_page(page, result)
-            jobs.report(job, done, total)
+    with local_copy(originals_of(document)) as copy:
+        if not document.pages.exists():
+            list_pages(document, copy)
+        total = document.pages.count()
+        ask_for_help(document, 1)
+        # Others may still hold the last pages, and may die holding them.
+        while unread := document.pages.filter(read=False).count():
+            jobs.report(job, total - unread, total)
+            if not read_share(job, document, copy, jobs.held(job)):
+                time.sleep(0.3)
+    jobs.report(job, total, total)
     if not document.pages.filter(error="").exists():
         raise InputError("No page could be read.")
     add_entries(document, sectioning.cut(pages_of(document), rules_of(document.project)))
@@ -99,8 +111,27 @@ def read_document(job: Job, document_id: int) -> None:
         round_due.send(SectionType, section_type=section_type)
 
 
-def list_pages(document: Document, folder: Path) -> None:
-    listing = reading.list_pages(folder, document.title)
+def ask_for_help(document: Document, place: int) -> None:
+    """Offer the book to one more worker. Each that joins asks for the next, so all that are idle take part."""
+    if free_pages(document)[2 * AT_A_TIME :].exists():
+        key = f"{reading_key(document)}:{place}"
+        jobs.enqueue(help_reading, document.project, key=key, queue="reading", document_id=document.pk, place=place)
+
+
+def help_reading(job: Job, document_id: int, place: int) -> None:
+    document = Document.objects.filter(pk=document_id).first()
+    if document is None:
+        return
+    leading = Job.objects.filter(key=reading_key(document), state=Job.State.RUNNING)
+    if leading.exists():
+        ask_for_help(document, place + 1)
+        with local_copy(originals_of(document)) as copy:
+            read_share(job, document, copy, leading)
+
+
+def list_pages(document: Document, copy: LocalCopy) -> None:
+    copy.fetch(name.removeprefix(f"{copy.stored}/") for name in document.files.values_list("file", flat=True))
+    listing = reading.list_pages(copy.folder, document.title)
     with transaction.atomic():
         Page.objects.bulk_create(
             Page(document=document, index=index, name=source.name, source=msgspec.to_builtins(source))
@@ -110,17 +141,55 @@ def list_pages(document: Document, folder: Path) -> None:
         document.save(update_fields=["problems"])
 
 
-def store_page(page: Page, result: reading.ReadPage | InputError) -> None:
+def free_pages(document: Document) -> QuerySet[Page]:
+    alive = Job.objects.filter(state=Job.State.RUNNING, heartbeat__gte=timezone.now() - jobs.DEAD_AFTER)
+    return document.pages.filter(read=False).exclude(taken_by__in=alive.values("pk"))
+
+
+@transaction.atomic
+def take_pages(job: Job, document: Document) -> list[Page]:
+    pages = list(free_pages(document).select_for_update(skip_locked=True).order_by("index")[:AT_A_TIME])
+    Page.objects.filter(pk__in=[page.pk for page in pages]).update(taken_by=job.pk)
+    return pages
+
+
+def read_share(job: Job, document: Document, copy: LocalCopy, leading: QuerySet[Job]) -> bool:
+    """Read pages until none is free or the leading job has stopped. Tell whether there were any."""
+    document.pages.filter(read=False, taken_by=job.pk).update(taken_by=None)  # by this job's earlier worker
+    in_hand: deque[Page] = deque()
+
+    def sources() -> Iterator[reading.PageSource]:
+        while pages := take_pages(job, document):
+            for page in pages:
+                source = msgspec.convert(page.source, reading.PageSource)
+                copy.fetch(source.files)
+                in_hand.append(page)
+                yield source
+
+    busy = False
+    results = reading.read_pages(copy.folder, sources(), document.language, fresh_ocr=document.fresh_ocr)
+    with closing(results):
+        for _source, result in results:
+            busy = True
+            if not leading.update(done=F("done") + store_page(in_hand.popleft(), result)):
+                raise jobs.Stopped
+    return busy
+
+
+def store_page(page: Page, result: reading.ReadPage | InputError) -> int:
+    """Return 0 if the page is gone, or a worker that was taken for dead has stored it meanwhile."""
+    unread = Page.objects.filter(pk=page.pk, read=False)
     if isinstance(result, InputError):
-        page.error = storable(str(result))
-    else:
-        page.data, page.number = as_json(result.page), result.page.number
-        page.width, page.height = result.page.width, result.page.height
-        if result.image:
-            name = f"{folder_of(page.document)}/pages/{page.index}.jpg"
-            page.image = default_storage.save(name, ContentFile(result.image))
-    page.read = True
-    page.save()
+        return unread.update(read=True, error=storable(str(result)))
+    name = f"{folder_of(page.document)}/pages/{page.index}.jpg"
+    image = default_storage.save(name, ContentFile(result.image)) if result.image else ""
+    read = result.page
+    stored = unread.update(
+        read=True, data=as_json(read), number=read.number, width=read.width, height=read.height, image=image
+    )
+    if image and not stored:
+        default_storage.delete(image)
+    return stored
 
 
 def pages_of(document: Document) -> Iterator[reading.Page]:
@@ -151,9 +220,11 @@ def delete_document(document: Document) -> None:
 
 
 def delete_folder(folder: str) -> None:
-    if default_storage.exists(folder):
+    try:
         folders, files = default_storage.listdir(folder)
-        for name in files:
-            default_storage.delete(f"{folder}/{name}")
-        for name in folders:
-            delete_folder(f"{folder}/{name}")
+    except FileNotFoundError:  # `exists` cannot be asked first: S3 has no folders
+        return
+    for name in files:
+        default_storage.delete(f"{folder}/{name}")
+    for name in folders:
+        delete_folder(f"{folder}/{name}")

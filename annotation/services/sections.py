@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from django.db import transaction
-
 from annotation.models import Document, Entry, FirstReading, Section, SectionType, State
 from annotation.models.sections import as_json
 from annotation.records import doubtful_ranges, interpret
@@ -38,11 +36,11 @@ def add_sections(sections: Sequence[tuple[Section, Sequence[WordBox]]]) -> None:
     )
 
 
-def new_entry(document: Document, cut: CutEntry, position: float) -> Entry:
+def new_entry(document: Document, cut: CutEntry) -> Entry:
     name = storable(cut.name)
     return Entry(
         document=document,
-        position=position,
+        position=cut.start,
         kind=cut.kind,
         name=name,
         name_as_read=name,
@@ -52,36 +50,20 @@ def new_entry(document: Document, cut: CutEntry, position: float) -> Entry:
     )
 
 
-def new_section(entry: Entry, cut: CutSection, section_type: SectionType | None, position: float) -> Section:
+def new_section(entry: Entry, cut: CutSection, section_type: SectionType | None) -> Section:
     return Section(
         project_id=entry.document.project_id,
         document=entry.document,
         entry=entry,
         type=section_type,
-        position=position,
+        position=cut.start,
+        start=cut.start,
+        end=cut.end,
         page=cut.page,
         page_number=cut.page_number,
         heading=storable(cut.heading),
         text=cut.text,
     )
-
-
-def add_entries(document: Document, cuts: Iterable[CutEntry]) -> None:
-    """Store a document's entries in order. Cutting is deterministic, so a second run goes on where the first ended."""
-    types = {section_type.key: section_type for section_type in document.project.types.all()}
-    stored = document.entries.count()
-    position = Section.with_retired.filter(document=document).count()
-    for batch in batches(islice(enumerate(cuts), stored, None), 40):
-        entries = [new_entry(document, cut, index) for index, cut in batch]
-        parts = [(entry, part) for entry, (_, cut) in zip(entries, batch, strict=True) for part in cut.sections]
-        sections = [
-            (new_section(entry, part, types.get(part.type), place), part.boxes)
-            for place, (entry, part) in enumerate(parts, position)
-        ]
-        with transaction.atomic():
-            Entry.objects.bulk_create(entries)
-            add_sections(sections)
-        position += len(sections)
 
 
 def context_of(section: Section) -> Context:
