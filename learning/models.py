@@ -12,8 +12,12 @@ class ModelVersion(models.Model):
     file = models.FileField(max_length=300)
     trained_on = models.PositiveIntegerField(default=0)  # verified sections
     signature = models.CharField(max_length=64, blank=True)  # of what it learned from
-    scores = models.JSONField(default=dict)
+    engine = models.CharField(max_length=20, default="crf")
+    may_accept = models.BooleanField(default=False)  # it has enough evidence from this project
+    scores = models.JSONField(default=dict)  # a learning.core.metrics.summary
+    report = models.JSONField(default=dict)  # a learning.services.reports.Report
     in_use = models.BooleanField(default=False)
+    held = models.BooleanField(default=False)  # an admin chose it, so no newer model replaces it
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -38,12 +42,15 @@ class Round(models.Model):
         STARTER = "starter", _("Nothing is verified yet: suggestions come from the starter, and none is accepted.")
         UNCHANGED = "unchanged", _("No new corrections: the model in use scored the sections again.")
         WORSE = "worse", _("The new model was clearly worse, so the previous one stays in use.")
+        HELD = "held", _("An admin chose the model in use, so it stays.")
         UNTRAINED = "untrained", _("No verified section has a tag yet, so there was nothing to learn from.")
 
     type = models.ForeignKey(SectionType, models.CASCADE, related_name="rounds")
     outcome = models.CharField(max_length=10, choices=Outcome)
     version = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")  # the one that scored
     accept_at = models.FloatField()  # above the type's threshold where audits have tightened it
+    verified = models.PositiveIntegerField()
+    expected_right = models.FloatField(null=True)  # the mean confidence of open sections
     counts = models.JSONField(default=dict)  # sections by state, afterwards
     seconds = models.FloatField()
     finished = models.DateTimeField(auto_now_add=True)

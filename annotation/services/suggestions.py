@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.models import Audit, Draft, Lease, Revision, Section, SectionType, State, Suggestion
@@ -15,7 +15,7 @@ from annotation.services.sections import batches, summary
 from annotation.text import TaggedText
 
 WAITING_RANK = 1e7  # added to the rank of sections between the thresholds, which are offered once the queue is empty
-AUDIT_EVERY = 5  # places in the queue
+AUDIT_EVERY = 6  # places in the queue
 COLUMNS = ("suggestion_id", "state", "rank", "reason", "confidence", "labels", "failed")
 
 
@@ -68,7 +68,7 @@ def row_of(verdict: Verdict, suggestion: Suggestion | None) -> tuple[object, ...
     return (*(row[column] for column in COLUMNS), verdict.section_id)
 
 
-def update_sections(rows: list[tuple[object, ...]], columns: Sequence[str] = COLUMNS) -> None:
+def update_sections(rows: Sequence[tuple[object, ...]], columns: Sequence[str] = COLUMNS) -> None:
     # bulk_update builds a CASE per column, and is thirty times slower than one prepared statement.
     assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
     with connection.cursor() as cursor:
@@ -84,12 +84,28 @@ def prune(section_ids: list[int]) -> None:
     unused._raw_delete(unused.db)
 
 
+def withdraw_acceptance(section_type: SectionType, below: float) -> None:
+    """Send back, at once, what a raised threshold no longer accepts. A round would pass over the leased sections."""
+    doubted = section_type.sections.filter(state=State.ACCEPTED, confidence__lt=below)
+    doubted.filter(rank=None).update(state=State.WAITING, rank=F("confidence") + WAITING_RANK, reason="unsure")
+    doubted.update(state=State.WAITING)  # those with an open audit keep their place
+
+
 def place_audits(section_type: SectionType) -> None:
     """Slip the open audits into the queue, a few places apart, where they look like any other section."""
-    waiting = list(Audit.objects.filter(section__type=section_type, right=None).values_list("section_id", flat=True))
+    audits = Audit.objects.filter(section__type=section_type)
+    # Rounds come every few corrections, so the count goes on from the last audit instead of starting afresh.
+    last = audits.aggregate(last=Max("revision"))["last"] or 0
+    since = Revision.objects.filter(section__type=section_type, pk__gt=last)[:AUDIT_EVERY].count()
+    unplaced = audits.filter(right=None, section__revision=None, section__retired=False)
+    waiting = list(unplaced.values_list("section_id", flat=True))
     random.shuffle(waiting)
-    for batch in batches(enumerate(waiting), 200):
+    for batch in batches(enumerate(waiting, 1), 200):
         with transaction.atomic():
-            for number, section_id in batch:
-                rank = 1.5 + number * AUDIT_EVERY
-                Section.objects.filter(pk=section_id, state=State.ACCEPTED).update(rank=rank, reason="audit")
+            still = set(
+                Section.objects.filter(pk__in=[pk for _, pk in batch], revision=None)
+                .select_for_update()
+                .values_list("pk", flat=True)
+            )
+            rows = [(number * (AUDIT_EVERY - 1) - since - 0.5, "audit", pk) for number, pk in batch if pk in still]
+            update_sections(rows, ["rank", "reason"])

@@ -27,12 +27,14 @@ def store_version(section_type: SectionType, model: Model, **fields: Any) -> Mod
         model.save(Path(folder))
         for path in Path(folder).rglob("*"):
             archive.write(path, path.relative_to(folder))
-    number = (section_type.versions.aggregate(last=Max("number"))["last"] or 0) + 1
     # The file first: a worker killed in between leaves a stray file, never a version without one.
-    name = default_storage.save(
-        f"models/{section_type.pk}/{number}-{uuid.uuid4().hex[:8]}.zip", ContentFile(packed.getvalue())
-    )
-    return ModelVersion.objects.create(type=section_type, number=number, file=name, **fields)
+    name = default_storage.save(f"models/{section_type.pk}/{uuid.uuid4().hex}.zip", ContentFile(packed.getvalue()))
+    with transaction.atomic():
+        # The quick and the neural queue may both finish a model of this type.
+        SectionType.objects.select_for_update().get(pk=section_type.pk)
+        number = (section_type.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+        known = {"engine": model.facts.engine, "may_accept": model.may_accept}
+        return ModelVersion.objects.create(type=section_type, number=number, file=name, **known | fields)
 
 
 @lru_cache(maxsize=8)
@@ -56,6 +58,12 @@ def model_in_use(section_type: SectionType) -> Model | None:
 
 
 @transaction.atomic
-def put_in_use(version: ModelVersion) -> None:
-    version.type.versions.filter(in_use=True).update(in_use=False)
-    ModelVersion.objects.filter(pk=version.pk).update(in_use=True)
+def put_in_use(version: ModelVersion, *, held: bool = False) -> bool:
+    """Make this the model that scores. Only an admin's choice, which is `held`, replaces an earlier such choice."""
+    SectionType.objects.select_for_update().get(pk=version.type_id)
+    versions = version.type.versions
+    if not held and versions.filter(held=True).exists():
+        return False
+    versions.filter(in_use=True).update(in_use=False, held=False)
+    versions.filter(pk=version.pk).update(in_use=True, held=held)
+    return True
