@@ -103,6 +103,7 @@ def fill_edition(
     from annotation.models.sections import as_json
     from annotation.records import MESSAGES
     from annotation.services.import_store import insert
+    from annotation.services.search import index_sections
     from annotation.services.sections import barred
     from annotation.services.suggestions import WAITING_RANK
 
@@ -137,6 +138,7 @@ def fill_edition(
     insert(FirstReading, "section text", readings)
     insert(Revision, "id section version state data author author_name", revisions)
     insert(Suggestion, "id section model data", suggestions)
+    index_sections(document.sections.all())
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), numbered):
             cursor.execute(statement)

@@ -17,6 +17,7 @@ from annotation.sectioning import CutEntry, CutSection
 from annotation.services.cutting_entries import NEAR, Owners, retire_empty
 from annotation.services.restructure import replace_sections
 from annotation.services.revisions import save_revision
+from annotation.services.search import index_sections
 from annotation.services.sections import add_sections, new_section, storable
 
 LOT = 300  # sections to a transaction
@@ -160,6 +161,7 @@ def _store_lot(groups: Sequence[Group], owners: Owners) -> list[int]:
             moving[entry].append(section.pk)
     for entry, ids in moving.items():
         Section.objects.filter(pk__in=ids).update(entry=entry)
+        index_sections(Section.objects.filter(pk__in=ids))
 
     added, untouched = [], []
     for old, made in replaced:

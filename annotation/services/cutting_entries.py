@@ -7,6 +7,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from annotation.models import Document, Entry, Match, Section
 from annotation.sectioning import CutEntry
+from annotation.services.search import index_sections
 from annotation.services.sections import batches, new_entry
 
 NEAR = 500  # characters by which two cuts may differ on where one title begins
@@ -63,6 +64,7 @@ class Owners:
         Entry.objects.bulk_create(self.entries[start] for start in sorted(self.wanted) if not self.entries[start].pk)
         for entry in self.changed:
             entry.save(update_fields=AS_CUT)
+            index_sections(entry.sections.all())
 
 
 def _same_title(one: float, other: float, headings: Sequence[int]) -> bool:

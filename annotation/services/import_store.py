@@ -18,6 +18,7 @@ from annotation.services.exports import DOCUMENT
 from annotation.services.import_plan import REVIEW_NOTES, Plan, Recogniser, in_hand
 from annotation.services.projects import add_type
 from annotation.services.revisions import as_persons
+from annotation.services.search import index_texts
 from annotation.services.sections import batches, summary
 from annotation.services.suggestions import WAITING_RANK, prune, update_sections
 from annotation.signals import round_due
@@ -197,6 +198,7 @@ class Writer:
         ids = self._ids(Section, rows, first)
         stored = {ids[at]: row for at, row in enumerate(rows, first)}
         insert(FirstReading, "section text", ((pk, row.text) for pk, row in stored.items()))
+        index_texts((pk, row.company, row.heading, row.text) for pk, row in stored.items())
         self.counts["added"] += len(rows)
         self._tag(stored, {})
 

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from annotation.models import Draft, Lease, Revision, Section, SectionType, State, Suggestion
 from annotation.models.sections import as_json
 from annotation.services.audits import close_audits
+from annotation.services.doubles import hold_back
+from annotation.services.search import index_texts
 from annotation.services.sections import interpret_section, storable, summary
 from annotation.signals import round_due
 from annotation.text import InputError, TaggedText, WordBox
@@ -74,10 +76,12 @@ def save_revision(
         note=storable(note),
     )
     returned = state == State.QUEUED
-    section.state, section.revision, section.author = state, revision, author
-    section.rank, section.reason = (-1, "returned") if returned else (None, "")
+    standing = (state, -1, "returned") if returned else (state, None, "")
+    section.state, section.rank, section.reason = hold_back(revision) or standing
+    section.revision, section.author = revision, author
     if tagged.text != section.text:
         section.text, section.doubtful = tagged.text, []
+        index_texts([(section.pk, section.entry.name, section.heading, section.text)])
     for name, value in summary(tagged, interpret_section(section, tagged).failures).items():
         setattr(section, name, value)
     changed = ["state", "revision", "author", "rank", "reason", "text", "doubtful", "confidence", "labels", "failed"]
@@ -86,7 +90,7 @@ def save_revision(
     close_audits(revision)
     Lease.objects.filter(section=section).delete()
     Draft.objects.filter(section=section, user=author).delete()
-    if section.type and state == State.VERIFIED:
+    if section.type and section.state == State.VERIFIED:
         count_correction(section.type)
     return revision
 

@@ -9,6 +9,7 @@ from annotation.models.sections import as_json
 from annotation.records import doubtful_ranges, interpret
 from annotation.records.results import Context, Failure, Interpretation
 from annotation.sectioning.entry import CutEntry, CutSection
+from annotation.services.search import index_texts
 from annotation.text import TaggedText, WordBox
 
 T = TypeVar("T")
@@ -34,6 +35,7 @@ def add_sections(sections: Sequence[tuple[Section, Sequence[WordBox]]]) -> None:
     FirstReading.objects.bulk_create(
         FirstReading(section_id=section.pk, text=section.text, box_data=as_json(boxes)) for section, boxes in sections
     )
+    index_texts((section.pk, section.entry.name, section.heading, section.text) for section, _ in sections)
 
 
 def new_entry(document: Document, cut: CutEntry) -> Entry:
