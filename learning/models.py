@@ -60,3 +60,13 @@ class Round(models.Model):
 
     def __str__(self) -> str:
         return f"round of {self.type} at {self.finished}"
+
+
+class Borrowed(models.Model):
+    """Another project's verified sections. They teach as a starter does, and are no evidence for accepting."""
+
+    type = models.OneToOneField(SectionType, models.CASCADE, primary_key=True, related_name="+")
+    data = models.TextField()  # a list of annotation.text.TaggedText
+
+    def __str__(self) -> str:
+        return f"examples borrowed for {self.type}"

@@ -12,7 +12,7 @@ from annotation.sectioning.rules import Rules
 
 NOT_LETTERS = re.compile(r"[\W_]+")
 # Signs that OCR takes for one another fold into one, so that only other damage counts as an error.
-LOOKALIKES = str.maketrans("l1!|058ß", "iiiiosbs")
+LOOKALIKES = str.maketrans("l1!|058ßf", "iiiiosbsr")
 
 
 @lru_cache(maxsize=20_000)

@@ -15,7 +15,7 @@ from annotation.text.edit import keep_spans
 from learning.core.metrics import summary
 from learning.core.model import Model
 from learning.core.training import train
-from learning.models import Round
+from learning.models import Borrowed, Round
 from learning.services.reports import report_on
 from learning.services.versions import load_version, put_in_use, store_version, version_in_use
 
@@ -36,8 +36,13 @@ def verified_tags(section_type: SectionType) -> dict[int, TaggedText]:
     return {pk: teachable(TAGS.decode(data), section_type.tagset) for pk, data in rows}
 
 
+def borrowed_tags(section_type: SectionType) -> list[TaggedText]:
+    borrowed = Borrowed.objects.filter(type=section_type).first()
+    return msgspec.json.decode(borrowed.data, type=list[TaggedText]) if borrowed else []
+
+
 def starter_of(section_type: SectionType) -> list[TaggedText]:
-    examples = load_starter(section_type.project.preset, section_type.key)
+    examples = [*load_starter(section_type.project.preset, section_type.key), *borrowed_tags(section_type)]
     return [teachable(example, section_type.tagset) for example in examples]
 
 
@@ -59,7 +64,9 @@ def signature_of(section_type: SectionType, verified: Mapping[int, TaggedText]) 
     tagset = section_type.tagset
     labels = [(label.id, label.kind, label.retired, label.merged_into) for label in tagset.labels]
     lesson = [list(verified.values()), labels, [shape.labels for shape in tagset.shapes]]
-    return hashlib.sha256(msgspec.json.encode([lesson, section_type.train_on_accepted])).hexdigest()
+    return hashlib.sha256(
+        msgspec.json.encode([lesson, borrowed_tags(section_type), section_type.train_on_accepted])
+    ).hexdigest()
 
 
 def train_on(
