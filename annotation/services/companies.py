@@ -16,11 +16,8 @@ from annotation.records.panel import PanelYear, company_years
 from annotation.records.words import fold
 from annotation.services import jobs
 from annotation.services.sections import batches
-from annotation.services.selection import STATUSES, Reader, everything_reviewed
+from annotation.services.selection import BY_EDITION, LIVE, STATUSES, Reader, everything_reviewed
 from annotation.text import InputError
-
-LIVE = Q(kind=Entry.Kind.COMPANY, retired=False)
-BY_EDITION = (F("document__year").asc(nulls_first=True), "document_id", "position")
 
 
 def entries_of(project: Project) -> QuerySet[Entry]:
@@ -43,6 +40,17 @@ def start_comparing(project: Project, confirm_clear_as: User | None = None) -> J
             clear = open_matches(project).filter(clear=True)
             clear.update(state=Match.State.CONFIRMED, decided_by=confirm_clear_as.get_username())
         return jobs.enqueue(compare, project, key=job_key(project), queue="data")
+
+
+def has_new_entries(project: Project) -> bool:
+    return entries_of(project).filter(company=None).exists()
+
+
+def compare_new_entries(project: Project) -> None:
+    """Entries come from uploads, imports and re-cutting. They are compared when someone first needs the companies."""
+    latest = jobs.latest_job(job_key(project))
+    if (latest is None or latest.state == Job.State.DONE) and has_new_entries(project):
+        start_comparing(project)
 
 
 def compare(job: Job) -> None:
@@ -158,7 +166,8 @@ def join(company: Company, other: Company, author: User) -> Company:
 def split(entry: Entry, author: User) -> None:
     """Take an entry out of its company. It is not proposed for that company again."""
     company = Company.objects.filter(entries=entry).first()
-    others = list(company.entries.filter(LIVE).exclude(pk=entry.pk).order_by("own_company")) if company else []
+    oldest_first = F("own_company").asc(nulls_last=True)
+    others = list(company.entries.filter(LIVE).exclude(pk=entry.pk).order_by(oldest_first)) if company else []
     if company is None or not others:
         raise InputError(_("This entry already stands alone."))
     Match.objects.filter(Q(earlier=entry) | Q(later=entry), state=Match.State.CONFIRMED).delete()

@@ -18,7 +18,7 @@ from annotation.formats.datasets.package import FORMATS, checksum, write_dataset
 from annotation.formats.datasets.tables import Tables
 from annotation.models import Dataset, Entry, Job, Project
 from annotation.services import jobs
-from annotation.services.companies import issue_numbers, open_matches
+from annotation.services.companies import compare, has_new_entries, open_matches
 from annotation.services.selection import Reader, Selection, audits_of, coverage
 from annotation.text import InputError
 
@@ -58,24 +58,25 @@ def build(job: Job, dataset_id: int) -> None:
     if dataset is None:
         return
     project, selection = dataset.project, msgspec.convert(dataset.selection, Selection)
-    issue_numbers(project)
+    if has_new_entries(project):
+        compare(job)
     reader = Reader(project, selection)
     about = _about(dataset, selection, reader)
     named = Q(kind=Entry.Kind.COMPANY, company__isnull=False)
-    company_ids = sorted(set(reader.entries.filter(named).values_list("company", flat=True)))
+    companies = reader.entries.filter(named).values("company").distinct().order_by().count()
     # Writing the formats takes about as long as reading the sections.
-    share = len(company_ids) // len(FORMATS) + 1
-    total = len(company_ids) + share * len(FORMATS)
+    share = companies // len(FORMATS) + 1
+    total = companies + share * len(FORMATS)
     files = {}
     with TemporaryDirectory() as folder, closing(Tables(reader.tagsets, about.currencies, Path(folder))) as tables:
-        for done, (company_id, entries) in enumerate(reader.by_company(company_ids)):
+        for done, (company_id, entries) in enumerate(reader.by_company()):
             if done % 200 == 0:
                 jobs.report(job, done, total)
             tables.add(company_id, entries)
         for entry in reader.in_order(reader.entries.exclude(named)):
             tables.add(None, [entry])
         for done, (kind, path) in enumerate(write_dataset(tables, about), 1):
-            jobs.report(job, len(company_ids) + done * share, total)
+            jobs.report(job, companies + done * share, total)
             with path.open("rb") as stream:
                 # The storage never overwrites, so a second run cannot touch what the first has published.
                 stored = default_storage.save(f"datasets/{dataset.pk}/{job.pk}-{job.attempt}/{path.name}", File(stream))

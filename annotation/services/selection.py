@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from io import StringIO
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet
 from django.urls import reverse
@@ -23,6 +24,8 @@ from annotation.services.sections import batches, context_of
 from annotation.text import SectionData
 
 STATUSES = [state for state in State if state != State.EXCLUDED]
+LIVE = Q(kind=Entry.Kind.COMPANY, retired=False)
+BY_EDITION = (F("document__year").asc(nulls_first=True), "document_id", "position")
 UNSETTLED = Q(reason__startswith="double") & ~Q(state=State.VERIFIED)
 UNTAGGED = gettext_noop("Their type has no labels, so they hold no records")
 OTHER_TYPE = gettext_noop("Their type is not chosen")
@@ -166,15 +169,21 @@ class Reader:
             link=self.selection.site + _section_address().format(section.pk),
         )
 
-    def by_company(self, company_ids: Sequence[int]) -> Iterator[tuple[int, list[Listed]]]:
-        for batch in batches(company_ids, 200):
-            entries = Entry.objects.filter(company__in=batch, retired=False, kind=Entry.Kind.COMPANY)
-            ordered = entries.order_by("company", F("document__year").asc(nulls_first=True), "document", "position")
-            chosen = [entry for entry in ordered if entry.document_id in self.documents]
-            groups = defaultdict(list)
-            for entry, listed in zip(chosen, self.read(chosen), strict=True):
-                groups[entry.company_id or 0].append(listed)
-            yield from groups.items()
+    def by_company(self, company_ids: Sequence[int] | None = None) -> Iterator[tuple[int, list[Listed]]]:
+        """These companies, or else all, each with its entries in the order of the editions."""
+        wanted = Q(company__isnull=False) if company_ids is None else Q(company__in=company_ids)
+        # Noted at the start, so that a join or a split meanwhile can neither drop an entry nor repeat one.
+        members = self.entries.filter(LIVE, wanted).order_by("company", *BY_EDITION).values_list("pk", "company")
+        listed = (pair for batch in batches(list(members), 200) for pair in self._read_members(dict(batch)))
+        for company_id, group in groupby(listed, itemgetter(0)):
+            yield company_id, [entry for _company, entry in group]
+
+    def _read_members(self, company_of: dict[int, int]) -> Iterator[tuple[int, Listed]]:
+        found = Entry.objects.in_bulk(company_of)
+        entries = [found[pk] for pk in company_of if pk in found]
+        for entry in entries:
+            entry.company_id = company_of[entry.pk]
+        return ((company_of[listed.id], listed) for listed in self.read(entries))
 
     def in_order(self, entries: QuerySet[Entry]) -> Iterator[Listed]:
         for batch in batches(list(entries.values_list("pk", flat=True)), 200):

@@ -21,6 +21,7 @@ from annotation.records.error_rate import wilson_interval
 from annotation.records.tables import REVIEWED
 from annotation.services import datasets as service
 from annotation.services import jobs
+from annotation.services.companies import compare_new_entries
 from annotation.services.selection import STATUSES, Selection, coverage, records_csv, tagged_types
 from annotation.text import InputError
 
@@ -85,6 +86,7 @@ def _file_name(*parts: str) -> str:
 
 def datasets(request: Request, pk: int) -> HttpResponse:
     project = fetch(request.user, Project, pk)
+    compare_new_entries(project)
     form = SelectionForm(project, request.GET)
     context = {"project": project, "form": form, "datasets": project.datasets.defer("summary", "selection")}
     if form.is_valid():

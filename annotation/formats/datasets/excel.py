@@ -9,12 +9,15 @@ from typing import Any, TextIO
 
 from annotation.formats.datasets.spool import Spool, fits_a_double
 from annotation.formats.spreadsheet import write_csv
+from annotation.records.dates import ANY_MONTH
 from annotation.records.tables import Table, Value
+from annotation.records.words import fold
 
 BOM = "\ufeff"
 SHEET_ROWS = 1_048_575  # Excel's limit, less the header
 # Text that Excel would turn into another number or into a date: "17.500", "1951-03", "12/13".
 LOOKS_NUMERIC = re.compile(r"\d+(?:[ .,/-]+\d+)+\.?|0\d+|\d{16,}")
+MONTH_AND_YEAR = re.compile(r"([^\W\d]{3,9}) \d{4}")  # would gain a first day that the book does not print
 FULL_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -29,9 +32,13 @@ def write_rows(stream: TextIO, rows: Iterable[Sequence[Value]], for_excel: bool)
 def _continental(value: Value) -> Value:
     if isinstance(value, Decimal):
         return ("" if fits_a_double(value) else "'") + f"{value:f}".replace(".", ",")
-    if isinstance(value, str) and LOOKS_NUMERIC.fullmatch(value) and not FULL_DATE.fullmatch(value):
-        return "'" + value
-    return value
+    return "'" + value if isinstance(value, str) and _would_be_altered(value) else value
+
+
+def _would_be_altered(text: str) -> bool:
+    if month := MONTH_AND_YEAR.fullmatch(text):
+        return fold(month[1]) in ANY_MONTH
+    return bool(LOOKS_NUMERIC.fullmatch(text)) and not FULL_DATE.fullmatch(text)
 
 
 def write_workbook(path: Path, spools: Sequence[Spool], datasheet: str) -> None:
