@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import floatformat
 from django.urls import reverse
 from django.utils.html import format_html
 
@@ -30,6 +31,12 @@ def administers(user: Any, project: Project) -> bool:
 @register.filter
 def at(mapping: Mapping[Any, Any], key: Any) -> Any:
     return mapping[key]
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """Rounded to a tenth, in the reader's spelling."""
+    return "–" if share is None else f"{floatformat(100 * share, -1)}\u202f%"
 
 
 @register.inclusion_tag("annotation/job.html")

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from annotation.presets import TagSet
 from annotation.text import TaggedText
-from learning.core.metrics import Score, scores_by_label, scores_by_shape
+from learning.core.metrics import Score, scores_by_label, scores_by_shape, tags_of
 from learning.core.model import Model
 
 MOST_SHOWN = 25
@@ -58,3 +59,17 @@ def report_on(model: Model, verified: Mapping[int, TaggedText]) -> Report:
         [line(*item) for item in scores_by_shape(pairs, model.tagset).items()],
         [Disagreement(ids[place], examples[place], guess) for place, guess in model.disputed(examples)[:MOST_SHOWN]],
     )
+
+
+Difference = tuple[list[tuple[str, str]], list[tuple[str, str]]]
+
+
+def differences(one: TaggedText, other: TaggedText, tagset: TagSet) -> Difference:
+    """The words and label of the tags that each tagging has alone. Both are empty where only records differ."""
+    titles = {label.id: label.title or label.id for label in tagset.labels}
+
+    def only(mine: TaggedText, theirs: TaggedText) -> list[tuple[str, str]]:
+        own = sorted({*tags_of(mine)} - {*tags_of(theirs)})
+        return [(mine.text[start:end], titles.get(label, label)) for start, end, label in own]
+
+    return only(one, other), only(other, one)
