@@ -31,3 +31,17 @@ class Draft(StoredTags):
 
     def __str__(self) -> str:
         return f"draft of section {self.section_id}"
+
+
+class Skip(models.Model):
+    """Keeps a section out of one person's queue for the rest of the sitting. Others are still offered it."""
+
+    section = models.ForeignKey(Section, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    expires = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["section", "user"], name="one_skip_per_person")]
+
+    def __str__(self) -> str:
+        return f"skip of section {self.section_id}"

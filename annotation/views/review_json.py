@@ -1,0 +1,65 @@
+"""How the correction screen and the server talk."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Literal, TypeVar
+
+import msgspec
+from django.core.exceptions import PermissionDenied, RequestDataTooBig
+from django.http import Http404, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from annotation.access import Request
+from annotation.services.revisions import StaleRevision
+from annotation.text import InputError, TaggedText
+from annotation.text.edit import carry
+
+T = TypeVar("T")
+
+
+class Work(msgspec.Struct):
+    """A person's version of a section."""
+
+    tagged: TaggedText
+    retyped: str | None = None  # a corrected text, to which the tags have yet to be carried
+    based_on: int = 0
+    suggestion: int | None = None
+    state: Literal["verified", "flagged", "excluded"] = "verified"
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        self.tagged.validate()
+        if self.retyped is not None:
+            self.tagged = carry(self.tagged, self.retyped)
+
+
+def body(request: Request, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(request.body, type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RequestDataTooBig) as error:
+        raise InputError(_("The workbench could not read this: %(cause)s") % {"cause": error}) from None
+
+
+def answer(content: object, status: int = 200) -> HttpResponse:
+    return HttpResponse(msgspec.json.encode(content), content_type="application/json", status=status)
+
+
+def endpoint(view: Callable[..., object]) -> Callable[..., HttpResponse]:
+    """Answer in JSON, refusals too: the screen takes any other answer to mean that it should try again later."""
+
+    @require_POST
+    @wraps(view)
+    def answering(request: Request, **arguments: Any) -> HttpResponse:
+        try:
+            return answer(view(request, **arguments))
+        except InputError as error:
+            return answer({"error": str(error)}, 400)
+        except PermissionDenied:
+            return answer({"error": _("You may no longer correct sections of this project.")}, 403)
+        except Http404:
+            return answer({"error": _("This section does not exist, or is no longer open to you.")}, 404)
+        except StaleRevision:
+            return answer({"error": _("Someone changed this section while you had it open.")}, 409)
+
+    return answering

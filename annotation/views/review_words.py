@@ -1,0 +1,96 @@
+"""What the correction screen's scripts say."""
+
+from django.utils.translation import gettext_lazy as _
+
+# Why a section was chosen. An audit has no entry, and so reads like the commonest reason.
+REASONS = {
+    "unsure": _("Chosen because these tags have not been confirmed."),
+    "doubtful": _("Chosen because the workbench has doubts about it."),
+    "double": _("A second person reads this section, to measure agreement."),
+    "returned": _("Back for another look."),
+    "check": _("Chosen because a check on its figures fails."),
+    "untrained": _("Nothing has been learnt for this type yet. Your first sections will teach it."),
+    "typical": _("Chosen because many other sections are worded like it."),
+    "new-wording": _("Chosen because its wording is new to the workbench."),
+}
+
+# The presets' attributes of records. A project's own are shown as it spells them.
+ATTRIBUTES = {
+    "capital": _("Capital"),
+    "authorised": _("authorised"),
+    "issued": _("issued"),
+    "paid up": _("paid up"),
+    "step": _("Step"),
+    "resolved": _("resolved"),
+    "effected": _("effected"),
+    "company": _("Company"),
+    "this company's": _("this company's"),
+    "another company's": _("another company's"),
+}
+
+WORDS = {
+    # The section
+    "page": _("p. %(number)s"),
+    "next-column": _("Next column"),
+    "no-company": _("No company"),
+    "no-text": _("This section has no text."),
+    "no-scan": _("The scan could not be loaded."),
+    "note": _("Note: %(note)s"),
+    "held": _("%(name)s has this section open. If you both save, the second of you will see both versions."),
+    "retired": _("This section was split, merged or cut anew. It goes on in:"),
+    "read-only": _("You can read this project, but not change it."),
+    # Hints
+    "begin": _("Right as it is? Press Enter. Otherwise click a word, or use the arrow keys."),
+    "selected": _("“%(text)s”: press a label’s key to tag it."),
+    "needs-selection": _("Select some words first, with the mouse or the arrow keys."),
+    "needs-tag": _("Select a tag first."),
+    "needs-record": _("Select a tag that is in a record first."),
+    "no-doubts": _("There are no doubts in this section."),
+    "no-failure": _("No check fails in this section."),
+    "no-previous": _("There is no record before this one."),
+    "first": _("This is the first section since you opened the page."),
+    "pick-move": _("Move to which record? Press its letter or click its row. Space: a new one. Delete: none."),
+    "pick-share": _("Share with which record? Press its letter or click its row. Space: a new one."),
+    "pick-merge": _("Merge with which record? Press its letter or click its row."),
+    "adjusted": _("Other tags changed to match, and marked ↻: %(count)s."),
+    "untagged": _("No longer tagged: %(removed)s."),
+    "take-back": _("Ctrl+Z takes this back."),
+    "retype": _("Corrected text"),
+    "retyping": _("Type what the page says. Enter keeps it, Escape cancels."),
+    "retype-again": _("Press Enter to try again."),
+    "resumed": _("Your unfinished work is back. Ctrl+Z sets it aside."),
+    "mine-kept": _("This is your version. Enter saves it, and the other stays in the history."),
+    "theirs-kept": _("This is the saved version. Redo brings yours back."),
+    "loading": _("Loading…"),
+    # The table
+    "record": _("Record %(letter)s"),
+    "no-record": _("In no record"),
+    "no-tags": _("No tags yet."),
+    "other-tags": _("Other tags"),
+    "inferred": _("Not printed here, but inferred"),
+    "typed": _("Typed by a person"),
+    "uncertain": _("Marked as uncertain"),
+    "failed": _("A check fails"),
+    "move": _("Move here"),
+    "share": _("Share"),
+    "merge": _("Merge"),
+    "leave": _("Take out"),
+    "dismiss": _("So printed"),
+    "undismiss": _("Check again"),
+    "unsaid": _("not stated"),
+    # Saving
+    "saved": _("All saved"),
+    "saving": _("Saving…"),
+    "draft": _("Draft kept"),
+    "unsaved": _("Not saved"),
+    "tally": _("Done: %(count)s"),
+    "offline": _("The workbench cannot be reached."),
+    "signed-out": _("Your sign-in has expired."),
+    "sign-in": _("Sign in again"),
+    "kept": _("Sections kept in this browser, to be sent as soon as possible: %(count)s."),
+    "unkept": _("Keep this page open, since this browser cannot store your work. Sections waiting: %(count)s."),
+    "refused": _("“%(title)s” was not saved. %(cause)s"),
+    "compare": _("Open it"),
+    "abandon": _("Forget it"),
+    "really-abandon": _("Give up saving this section?"),
+}

@@ -1,0 +1,5 @@
+import "./keys.js";
+import "./pointer.js";
+import { begin } from "./queue.js";
+
+begin();

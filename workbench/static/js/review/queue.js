@@ -1,0 +1,194 @@
+// Going from section to section. The next ones are fetched ahead, so that Enter waits for nothing.
+
+import { $, say, start } from "./dom.js";
+import { bookmark, check, content } from "./editing.js";
+import { deliver, flush, letters, send } from "./outbox.js";
+import { bitmapOf } from "./scan.js";
+import { attempt, post } from "./server.js";
+import { state, update } from "./state.js";
+import { fromView } from "./work.js";
+
+const AHEAD = 2;
+const RENEW = 60_000;
+const IDLE = 5 * RENEW;
+const ASK_AGAIN = 4000;
+
+let ahead = [];
+const behind = [];
+let fetching, poll;
+let lastActive = Date.now();
+let turn = 0; // counts moves, so that an answer to an earlier one is not shown
+
+export const sitting = { onConflict() {} };
+
+const held = () => [state.sheet, ...ahead].filter((sheet) => sheet?.editable).map((sheet) => sheet.id);
+
+/** The person's own unsaved version, if there is one: the browser's is newer than the server's. */
+async function unsaved(sheet) {
+  const letter = letters.get(sheet.id);
+  const { tagged, based_on } = letter.content.work ?? letter.content;
+  if (!tagged) return null;
+  const kept = sheet.left ?? { tagged, tokens: [], boxes: [], rows: [], failures: [] };
+  return { based_on, view: (await attempt(`${sheet.id}/check/`, { tagged })) ?? kept };
+}
+
+function present(sheet, draft) {
+  clearTimeout(poll);
+  $("finished").hidden = true;
+  sheet.work = fromView(sheet.stored);
+  const resumed = draft?.based_on === sheet.version && sheet.editable;
+  const view = resumed ? draft.view : sheet.stored;
+  const work = resumed ? fromView(view) : sheet.work;
+  const checked = { work, rows: view.rows, failures: view.failures };
+  const past = resumed ? [{ work: sheet.work, selection: null }] : [];
+  update({ sheet, work, checked, past, future: [], selection: null, retyping: null, picking: null, message: resumed ? say("resumed") : "" });
+  if (draft && !resumed) sitting.onConflict(draft.view);
+  else if (document.activeElement !== $("text")) $("text").focus({ preventScroll: true });
+}
+
+async function show(sheet) {
+  const mine = ++turn;
+  const draft = letters.has(sheet.id) ? await unsaved(sheet) : sheet.draft;
+  if (mine === turn) present(sheet, draft);
+}
+
+async function fetchAhead() {
+  while (ahead.length < AHEAD) {
+    const taken = [...letters.values()].filter((letter) => letter.action !== "draft").map((letter) => letter.id);
+    const recent = behind.slice(-AHEAD).filter((sheet) => sheet.justLeft).map((sheet) => sheet.id);
+    const answer = await post(`next/${location.search}`, { sections: [...held(), ...taken, ...recent], project: start.project });
+    start.skipped = answer.skipped;
+    if (!answer.sheet) return;
+    if (!held().includes(answer.sheet.id)) ahead.push(answer.sheet);
+    answer.sheet.regions.slice(0, 2).forEach(bitmapOf);
+  }
+}
+
+/** Resolves to the refusal, if there was one. */
+const refill = () => (fetching ??= fetchAhead().catch((refusal) => refusal).finally(() => (fetching = null)));
+
+export async function advance() {
+  const mine = ++turn;
+  if (!ahead.length) {
+    update({ sheet: null, work: null });
+    await fetching;
+    const refusal = await refill();
+    if (mine !== turn) return;
+    if (!ahead.length) return finish(refusal);
+  }
+  const sheet = ahead.shift();
+  if (sheet.project !== start.project) {
+    // The page's navigation is the project's.
+    update({ sheet: null, work: null });
+    await flush();
+    return location.assign(`/review/${sheet.id}/`);
+  }
+  await show(sheet);
+  afterPaint(() => {
+    bookmark();
+    refill();
+  });
+}
+
+const afterPaint = (task) => requestAnimationFrame(() => setTimeout(task, 30));
+
+function finish(refusal) {
+  bookmark();
+  $("finished").hidden = false;
+  $("nothing-waits").hidden = Boolean(refusal);
+  $("cannot-fetch").textContent = refusal?.message ?? "";
+  $("unskip").hidden = !start.skipped;
+  $("back-again").hidden = !behind.length;
+  clearTimeout(poll);
+  // A round or an upload may bring more, but not to someone who has walked away.
+  poll = setTimeout(() => (Date.now() - lastActive < IDLE ? advance() : finish(refusal)), ASK_AGAIN);
+}
+
+/** Hand the section in, as "save" or "skip", and go on. */
+export function leave(action, more) {
+  const { sheet, work } = state;
+  const letter = content(more);
+  const tokens = work.tokens.map(({ start, end }) => [start, end]);
+  Object.assign(sheet, { left: { tagged: letter.tagged, tokens, boxes: work.boxes, rows: [], failures: [] }, justLeft: true });
+  behind.push(sheet);
+  send(sheet, action, action === "skip" ? { work: work === sheet.work ? null : letter } : letter);
+  deliver(sheet.id).then(() => (sheet.justLeft = false));
+  advance();
+}
+
+/** Show a section as the server has it now. The one on screen is next again afterwards, unless it was `replaced`. */
+export async function open(id, { replaced = false, known } = {}) {
+  const [mine, before] = [++turn, state.sheet];
+  // No key may act on the old section in the belief that it is the new one.
+  const left = before && { ...before, draft: null };
+  const draft = before && state.work !== before.work && content();
+  update({ sheet: null, work: null });
+  await Promise.all([deliver(id), before && deliver(before.id)]);
+  let sheet, refusal;
+  try {
+    sheet = await post(`${id}/open/`);
+  } catch (error) {
+    [sheet, refusal] = [known, error];
+  }
+  if (before && !replaced && before.id !== id) {
+    const fresh = draft && (await attempt(`${before.id}/open/`));
+    ahead.unshift(fresh || left);
+  }
+  if (mine !== turn) return;
+  ahead = ahead.filter((other) => other.id !== id);
+  await (sheet ? show(sheet) : advance());
+  if (refusal && state.sheet) {
+    update({ message: refusal.message });
+    check();
+  }
+  bookmark();
+}
+
+export function back() {
+  const sheet = behind.pop();
+  if (sheet) open(sheet.id, { known: sheet });
+  else if (state.sheet) update({ message: say("first") });
+}
+
+export async function unskip() {
+  await flush();
+  await attempt("unskip/");
+  advance();
+}
+
+/** Forget what was fetched ahead, which a change of the sections or of their company may have overtaken. */
+export async function forgetAhead() {
+  await fetching;
+  await attempt("leases/", { released: ahead.splice(0).map((sheet) => sheet.id) });
+}
+
+async function renew() {
+  if (Date.now() - lastActive > IDLE || !held().length) return;
+  const lost = await attempt("leases/", { sections: held() });
+  ahead = ahead.filter((sheet) => !lost?.includes(sheet.id));
+  if (state.sheet?.editable) refill();
+}
+
+export async function begin() {
+  const { sheet } = start;
+  const waiting = sheet && letters.get(sheet.id);
+  const delivered = flush();
+  if (!sheet) return finish();
+  if (waiting?.action === "save" && !waiting.refused) {
+    await delivered;
+    await open(sheet.id, { known: sheet });
+  } else await show(sheet);
+  // After a reload, the page before this one has just given its leases back.
+  afterPaint(renew);
+}
+
+setInterval(renew, RENEW);
+for (const name of ["keydown", "pointerdown"]) {
+  addEventListener(name, () => {
+    const returned = Date.now() - lastActive > IDLE;
+    lastActive = Date.now();
+    if (returned) renew();
+  });
+}
+addEventListener("pagehide", () => held().length && attempt("leases/", { released: held() }));
+addEventListener("pageshow", (event) => event.persisted && location.reload());
