@@ -22,8 +22,20 @@ class Unreadable(Exception):
     """The cause and the way out. `naming` adds the place."""
 
 
+def printable(name: str) -> str:
+    """Folders copied from old disks have names that are not UTF-8, which no database or page can hold."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _counted(members: list[str]) -> list[str]:
+    if len(members) > limits.FILES:
+        raise Unreadable(f"it holds more than {limits.FILES:,} files. Split it into several.")
+    return members
+
+
 @contextmanager
 def naming(name: str) -> Iterator[None]:
+    name = printable(name)
     try:
         yield
     except Unreadable as error:
@@ -43,7 +55,7 @@ class Folder:
 
     def members(self) -> list[str]:
         walked = (Path(folder, name) for folder, _, names in os.walk(self.root) for name in names)
-        return [path.relative_to(self.root).as_posix() for path in islice(walked, limits.FILES + 1)]
+        return _counted([path.relative_to(self.root).as_posix() for path in islice(walked, limits.FILES + 1)])
 
     def has(self, member: str) -> bool:
         try:
@@ -89,7 +101,7 @@ class Archive:
             raise Unreadable(f"this ZIP unpacks to more than {limits.UNPACKED_BYTES >> 30} GB. Split it into several.")
 
     def members(self) -> list[str]:
-        return [name for name in self.entries if not name.endswith("/")]
+        return _counted([name for name in self.entries if not name.endswith("/")])
 
     def has(self, member: str) -> bool:
         return member in self.entries

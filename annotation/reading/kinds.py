@@ -45,6 +45,8 @@ def kind_of(files: Files, member: str, name: str) -> Kind:
         return _markup_kind(start)
     if suffix in PROMISED:
         raise Unreadable(f"it is named as {PROMISED[suffix]} but is not one, or is damaged. Copy or export it again.")
+    if suffix in (".csv", ".tsv", ".jsonl"):
+        raise Unreadable("this is a table, not pages. If it holds ready-cut sections, upload it by itself.")
     if suffix not in TEXT_SUFFIXES or re.search(r"[\x00-\x08]", start):
         raise Unreadable(f"this kind of file cannot be read as pages. {ACCEPTED}")
     return "text"

@@ -84,8 +84,6 @@ class _Lister:
 
     def everything(self) -> None:
         members = self.files.members()
-        if len(members) > limits.FILES:
-            raise Unreadable(f"it holds more than {limits.FILES:,} files. Split it into several.")
         if "[Content_Types].xml" in members or "META-INF/manifest.xml" in members:
             raise Unreadable("this is an office document. Save it as PDF or as text.")
         members = sorted((member for member in members if not LITTER.search(member)), key=natural_key)

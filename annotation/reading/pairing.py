@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from msgspec import Struct
 
+from annotation.reading.files import printable
 from annotation.reading.source import Kind, PageSource, Part
 
 # Of several files for one page, the first of these kinds is read.
@@ -42,6 +43,7 @@ def natural_key(name: str) -> list[list[str | int]]:
 
 
 def sources_of(content: Item, scan: Item | None, name: str) -> list[PageSource]:
+    name = printable(name)
     return [
         PageSource(f"{name}, page {n + 1}" if len(content.parts) > 1 else name, name, part, scan and scan.parts[n])
         for n, part in enumerate(content.parts)

@@ -1,9 +1,10 @@
 """Reading listed pages, one or many at a time."""
 
+import logging
 import os
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -19,6 +20,12 @@ from annotation.text import InputError
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+logger = logging.getLogger(__name__)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
 
 def read_page(path: Path, source: PageSource, language: str, *, fresh_ocr: bool = False) -> ReadPage:
     """Read one page. With `fresh_ocr`, a scan is read again even if text came with it."""
@@ -28,17 +35,17 @@ def read_page(path: Path, source: PageSource, language: str, *, fresh_ocr: bool 
 
 def read_pages(
     path: Path, sources: Iterable[PageSource], language: str, *, fresh_ocr: bool = False, images: bool = True
-) -> Iterator[tuple[PageSource, ReadPage | InputError]]:
+) -> Generator[tuple[PageSource, ReadPage | InputError], None, None]:
     """Read pages on all cores and yield them in order. Closing the iterator stops after the pages in hand."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads = cores()
     waiting: deque[Future[tuple[PageSource, ReadPage | InputError]]] = deque()
     # Threads suffice: Tesseract is a process of its own, and the image libraries release the interpreter.
-    pool = ThreadPoolExecutor(cores)
+    pool = ThreadPoolExecutor(threads)
     with closing(_Volume(path, language, fresh_ocr, images)) as volume:
         try:
             for source in sources:
                 waiting.append(pool.submit(volume.attempt, source))
-                if len(waiting) > 3 * cores:
+                while waiting and (len(waiting) > 3 * threads or waiting[0].done()):
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()
@@ -64,6 +71,9 @@ class _Volume:
             return source, self.read(source)
         except InputError as error:
             return source, error
+        except Exception as error:  # one page must not cost the rest of the book
+            logger.exception("%s could not be read", source.name)
+            return source, InputError(f"{source.name}: the workbench failed on this page ({type(error).__name__}).")
 
     def read(self, source: PageSource) -> ReadPage:
         from annotation.reading.layout import arrange

@@ -27,6 +27,11 @@ class PageSource(Struct, frozen=True, omit_defaults=True):
     archive: str = ""  # the ZIP that holds the page, where a folder holds that ZIP
     number: str = ""  # the printed page number, where a METS file states it
 
+    @property
+    def files(self) -> list[str]:
+        """The files of the listed folder that reading this page opens."""
+        return [self.archive] if self.archive else [part.member for part in (self.content, self.scan) if part]
+
 
 class Listing(Struct):
     pages: list[PageSource] = []

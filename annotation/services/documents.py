@@ -1,10 +1,10 @@
 """From uploaded files to stored pages and sections."""
 
 import hashlib
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from time import sleep
 
 import msgspec
 from django.contrib.auth.models import User
@@ -102,11 +102,16 @@ def read_document(job: Job, document_id: int) -> None:
         while unread := document.pages.filter(read=False).count():
             jobs.report(job, total - unread, total)
             if not read_share(job, document, copy, jobs.held(job)):
-                time.sleep(0.3)
-    jobs.report(job, total, total)
+                sleep(0.3)
     if not document.pages.filter(error="").exists():
         raise InputError("No page could be read.")
-    add_entries(document, sectioning.cut(pages_of(document), rules_of(document.project)))
+    cut_document(document, lambda page: jobs.report(job, total, total))
+
+
+def cut_document(document: Document, reached: Callable[[int], None]) -> None:
+    """Cut by the project's present rules, which may have changed while the pages were read."""
+    rules = rules_of(Project.objects.get(pk=document.project_id))
+    store_cut(document, sectioning.cut(pages_of(document), rules), reached)
     for section_type in document.project.types.filter(sections__document=document).distinct():
         round_due.send(SectionType, section_type=section_type)
 

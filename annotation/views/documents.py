@@ -15,10 +15,12 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from annotation.access import Request, fetch
+from annotation.formats import holds_sections
 from annotation.models import Document, Entry, Project, Role
 from annotation.presets import load_preset
 from annotation.services import documents as service
-from annotation.services import jobs
+from annotation.services import imports, jobs
+from annotation.services.import_plan import Choices
 from annotation.text import InputError
 
 
@@ -38,7 +40,8 @@ class UploadForm(forms.ModelForm):
         label=_("Files"),
         allow_empty_file=True,  # an empty one is named among the problems, and the rest go on
         help_text=_(
-            "Scans, PDFs, OCR files (PAGE, ALTO, hOCR, ABBYY, METS), plain text, or a ZIP of them; up to 4 GB."
+            "Scans, PDFs, OCR files (PAGE, ALTO, hOCR, ABBYY, METS), plain text, or a ZIP of them; "
+            "or sections that are already cut, as CSV, XLSX or JSONL. Up to 4 GB."
         ),
     )
     field_order = ["files"]
@@ -52,6 +55,21 @@ class UploadForm(forms.ModelForm):
         self.fields["language"].required = True
 
 
+def accept(request: Request, document: Document, files: list[Any]) -> str:
+    """Have pages read and ready-cut sections imported, and return the address at which to follow that."""
+    tables = [file for file in files if holds_sections(file.name)]
+    pages = [file for file in files if file not in tables]
+    address = reverse("document", args=[service.add_document(document, pages, request.user).pk]) if pages else ""
+    if not tables:
+        return address
+    choices = Choices(title=document.title, language=document.language, year=document.year)
+    waiting = imports.add_import(document.project, tables, request.user, choices)
+    if pages:
+        notice = _("%(name)s is not pages. It waits for you on the Import page, as ready-cut sections.")
+        messages.info(request, notice % {"name": waiting.name})
+    return address or reverse("import", args=[waiting.pk])
+
+
 def documents(request: Request, pk: int) -> HttpResponse:
     uploading = request.method == "POST"
     project = fetch(request.user, Project, pk, Role.ADMIN if uploading else Role.VIEWER)
@@ -59,11 +77,10 @@ def documents(request: Request, pk: int) -> HttpResponse:
         form = UploadForm(request.POST, request.FILES, instance=Document(project=project))
         if form.is_valid():
             try:
-                added = service.add_document(form.instance, form.cleaned_data["files"], request.user)
+                address = accept(request, form.instance, form.cleaned_data["files"])
             except InputError as error:
                 form.add_error("files", str(error))
             else:
-                address = reverse("document", args=[added.pk])
                 return HttpResponseClientRedirect(address) if request.htmx else redirect(address)
     else:
         form = UploadForm(initial={"language": load_preset(project.preset).language})

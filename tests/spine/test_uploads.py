@@ -1,15 +1,23 @@
+import errno
 import io
+import os
 import zipfile
+from datetime import timedelta
 
 import pytest
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.urls import reverse
+from django.utils import timezone
 
-from annotation.models import Document, Page, Section
+from annotation.models import Document, Import, Job, Page, Section
+from annotation.reading import reader
 from annotation.services import documents, jobs
+from annotation.services.local_copies import local_copy
 from annotation.services.projects import create_project
 from annotation.services.revisions import save_revision
+from tests.reading.samples import saved, scan
 
 FIRST = "Talheimer Pumpenwerk G. m. b. H.,\nTalheim, Uferweg 3.\nGründung: 1904.\nKapital: RM 80 000.—\n"
 SECOND = "Otto Brauweiler Zahnradfabrik,\nKessin, Am Damm 9.\nGründung: 1887.\nKapital: RM 125 000.—\n"
@@ -32,6 +40,12 @@ def upload(project, admin, client_of):
     return post
 
 
+def read_everything():
+    """Without the rounds that follow, which take most of the time."""
+    while job := Job.objects.filter(state="pending").exclude(queue="rounds").order_by("pk").first():
+        jobs.run_job.call(job.pk)
+
+
 def capitals():
     return list(Section.objects.filter(type__key="capital").order_by("position").values_list("entry__name", "text"))
 
@@ -52,7 +66,7 @@ def test_a_bad_file_is_named_and_the_rest_go_on(upload, admin, client_of):
         archive.writestr("1.txt", FIRST)
         archive.writestr("2.pdf", "not a PDF")
     upload({"book.zip": packed.getvalue(), "<b>empty.png": b""})
-    jobs.run_pending()
+    read_everything()
     page = client_of(admin).get(f"/documents/{Document.objects.get().pk}/").text
     assert "2.pdf" in page
     assert "&lt;b&gt;empty.png" in page
@@ -76,31 +90,31 @@ def test_stopped_reading_goes_on_without_redoing_pages(upload, admin, client_of,
     address, stored, store = f"/documents/{Document.objects.get().pk}", [], documents.store_page
 
     def store_then_stop(page, result):
-        store(page, result)
         stored.append(page.index)
         if page.index == 0:
             client_of(admin).post(f"{address}/cancel/")
+        return store(page, result)
 
     monkeypatch.setattr(documents, "store_page", store_then_stop)
-    jobs.run_pending()
+    read_everything()
     assert (stored, capitals()) == ([0], [])
     client_of(admin).post(f"{address}/resume/")
-    jobs.run_pending()
+    read_everything()
     assert (stored, capitals()) == ([0, 1], BOTH)
 
 
 def test_reading_a_finished_document_again_adds_nothing(upload):
     upload({"1.txt": FIRST, "2.txt": SECOND})
-    jobs.run_pending()
+    read_everything()
     documents.start_reading(Document.objects.get())
-    jobs.run_pending()
+    read_everything()
     assert capitals() == BOTH
 
 
 def test_a_document_can_be_removed_only_while_nobody_has_worked_on_it(upload, admin, client_of):
     upload({"1.txt": FIRST})
     upload({"2.txt": SECOND})
-    jobs.run_pending()
+    read_everything()
     worked_on, untouched = Document.objects.all()
     stored = untouched.files.get().file.name
     section = worked_on.sections.get(type__key="capital")
@@ -122,8 +136,118 @@ def test_a_folder_on_the_server_becomes_a_document(project, tmp_path):
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_text(text, encoding="utf-8")
     call_command("import_folder", tmp_path, project="Handbuch", year=1937, stdout=io.StringIO())
-    jobs.run_pending()
+    read_everything()
     assert capitals() == BOTH
     assert Page.objects.count() == 2
     with pytest.raises(CommandError, match="already uploaded"):
         call_command("import_folder", tmp_path, project="Handbuch")
+
+
+def test_a_folders_links_and_pipes_are_named_and_not_followed(project, tmp_path):
+    (tmp_path / "book").mkdir()
+    (tmp_path / "elsewhere.txt").write_text(SECOND, encoding="utf-8")
+    (tmp_path / "book/1.txt").write_text(FIRST, encoding="utf-8")
+    (tmp_path / "book/2.txt").symlink_to(tmp_path / "elsewhere.txt")
+    os.mkfifo(tmp_path / "book/3.txt")
+    said = io.StringIO()
+    call_command("import_folder", tmp_path / "book", project="Handbuch", stdout=io.StringIO(), stderr=said)
+    read_everything()
+    assert capitals() == BOTH[:1]
+    assert "2.txt: this links to a file outside" in said.getvalue()
+    assert "3.txt: this is not an ordinary file" in said.getvalue()
+
+
+def test_ready_cut_sections_on_the_upload_form_go_to_the_import(upload):
+    shown = upload({"cut.csv": "company,type,text\nTalheimer Pumpenwerk,capital,RM 80 000.—\n"})
+    read_everything()
+    waiting = Import.objects.get()
+    assert shown.request["PATH_INFO"] == reverse("import", args=[waiting.pk])
+    assert waiting.preview["sections"] == 1
+    assert waiting.choices == {"title": "Handbuch", "year": 1937, "language": "de"}
+
+
+def test_pages_and_ready_cut_sections_can_come_together(upload):
+    assert "cut.jsonl is not pages" in upload({"1.txt": FIRST, "cut.jsonl": '{"text": "RM 500"}\n'}).text
+    read_everything()
+    assert capitals() == BOTH[:1]
+    assert Import.objects.get().preview["sections"] == 1
+
+
+def test_reading_needs_no_folder_on_this_machine(upload, settings):
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("2.txt", SECOND)
+    upload({"1.txt": FIRST, "2.zip": packed.getvalue()})
+    read_everything()
+    assert capitals() == BOTH
+    assert not list(settings.MEDIA_ROOT.iterdir())
+
+
+def test_a_full_disk_is_told_and_leaves_nothing_behind(upload, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(FileSystemStorage, "_save", full)
+    assert "No space left on device" in upload({"1.txt": FIRST}).text
+    assert not Document.objects.exists()
+
+
+@pytest.fixture
+def long_book(upload):
+    upload({"book.txt": "\f".join(FIRST.replace("80 000", f"{n} 000") for n in range(1, 41))})
+    return Document.objects.get()
+
+
+def amounts():
+    return [text for _, text in capitals()]
+
+
+ALL_AMOUNTS = [f"RM {n} 000.—" for n in range(1, 41)]
+
+
+def test_a_second_worker_shares_the_pages_and_none_is_read_twice(long_book, monkeypatch):
+    stored, store = [], documents.store_page
+
+    def store_and_let_the_other_work(page, result):
+        stored.append(page.index)
+        if stored == [0]:
+            jobs.run_job.call(Job.objects.get(state="pending", queue="reading").pk)
+        return store(page, result)
+
+    monkeypatch.setattr(documents, "store_page", store_and_let_the_other_work)
+    monkeypatch.setattr(reader, "cores", lambda: 2)
+    read_everything()
+    assert sorted(stored) == list(range(40))
+    assert len(set(long_book.pages.values_list("taken_by", flat=True))) == 2
+    assert amounts() == ALL_AMOUNTS
+
+
+def test_pages_held_by_a_dead_worker_are_taken_over(long_book, monkeypatch):
+    with local_copy(documents.originals_of(long_book)) as copy:
+        documents.list_pages(long_book, copy)
+    helper = Job.objects.create(project=long_book.project, key="helper", state="running", heartbeat=timezone.now())
+    documents.take_pages(helper, long_book)
+    left = []
+
+    def an_hour_passes(_):
+        left.append(list(long_book.pages.filter(read=False).values_list("index", flat=True)))
+        Job.objects.filter(pk=helper.pk).update(heartbeat=timezone.now() - timedelta(hours=1))
+
+    monkeypatch.setattr(documents, "sleep", an_hour_passes)
+    read_everything()
+    assert left == [[0, 1, 2, 3]]
+    assert amounts() == ALL_AMOUNTS
+
+
+def test_scans_wait_for_tesseract_and_are_read_once_it_is_there(upload, admin, client_of, monkeypatch):
+    upload({"1.png": saved(scan(FIRST.splitlines()), "PNG")})
+    address = f"/documents/{Document.objects.get().pk}"
+    with monkeypatch.context() as without:
+        without.setenv("PATH", "")
+        read_everything()
+    assert "apt install tesseract-ocr" in client_of(admin).get(f"{address}/").text
+    client_of(admin).post(f"{address}/resume/")
+    read_everything()
+    assert "Gründung: 1904." in [line.text for line in Page.objects.get().content.lines]
+    assert client_of(admin).get(f"{address}/pages/0.jpg")["Content-Type"] == "image/jpeg"

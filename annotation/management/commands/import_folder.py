@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 from django.core.files import File
@@ -9,7 +9,7 @@ from django.core.files import File
 from annotation.management.base import WorkbenchCommand
 from annotation.models import Document
 from annotation.presets import LANGUAGES, load_preset
-from annotation.reading.files import Folder
+from annotation.reading.files import Folder, naming, printable
 from annotation.reading.listing import LITTER
 from annotation.services.documents import add_document
 from annotation.services.projects import find_project
@@ -23,9 +23,26 @@ class FileOnDisk(File):
         super().__init__(None)
         self.path, self.name = path, name
 
+    def open(self, mode: str | None = None, *args: Any, **kwargs: Any) -> Self:
+        self.file = self.path.open("rb")
+        return self
+
     def chunks(self, chunk_size: int | None = None) -> Iterator[bytes]:
-        with self.path.open("rb") as stream:
-            yield from File(stream).chunks(chunk_size)
+        with self.open():
+            yield from super().chunks(chunk_size)
+
+
+def files_in(folder: Folder, problems: list[str]) -> Iterator[File]:
+    with naming(str(folder.path)):
+        names = sorted(name for name in folder.members() if not LITTER.search(name))
+    for name in names:
+        try:
+            with naming(name), folder.open(name):
+                path = folder.local(name)
+        except InputError as error:
+            problems.append(str(error))
+        else:
+            yield FileOnDisk(path, printable(name))
 
 
 class Command(WorkbenchCommand):
@@ -57,8 +74,7 @@ class Command(WorkbenchCommand):
             document.clean_fields(exclude=["added_by"])
         except ValidationError as error:
             raise InputError(" ".join(f"--{name}: {why[0]}" for name, why in error.message_dict.items())) from None
-        names = [name for name in Folder(folder).members() if not LITTER.search(name)]
-        add_document(document, [FileOnDisk(folder / name, name) for name in names], None)
+        add_document(document, list(files_in(Folder(folder), document.problems)), None)
         for problem in document.problems:
             self.stderr.write(problem)
         self.stdout.write(f"“{document}” was added to {project}. Its progress shows at /documents/{document.pk}/.")

@@ -1,0 +1,113 @@
+"""Tesseract on invented print. This shows that each remedy works, not how accurate reading is."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+from annotation.reading import ocr, ocr_problem
+from annotation.reading.page import Line, Page, Word
+from annotation.reading.second_look import vote
+from tests.reading.samples import ENTRY, body, pdf, read, saved, scan
+
+
+def browned():
+    shade = np.linspace(0.55, 0.9, scan().width)[None, :, None] * [1, 0.9, 0.7]
+    return Image.fromarray((np.asarray(scan(ink=70))[:, :, None] * shade).astype(np.uint8))
+
+
+def beside_the_facing_page():
+    page = Image.new("L", (1000, scan().height), 255)
+    page.paste(scan(), (0, 0))
+    page.paste(scan().crop((80, 0, 130, page.height)), (950, 0))
+    return page
+
+
+TROUBLES = {
+    "small": lambda: scan(size=13),
+    "skewed": lambda: scan().rotate(4, Image.Resampling.BICUBIC, expand=True, fillcolor=255),
+    "on its side": lambda: scan().rotate(90, expand=True),
+    "upside down": lambda: scan().rotate(180),
+    "browned": browned,
+    "black border": lambda: ImageOps.expand(scan(), 70, 0),
+    "negative": lambda: scan(paper=20, ink=230),
+    "facing page": beside_the_facing_page,
+}
+
+
+@pytest.mark.parametrize("trouble", TROUBLES)
+def test_a_poor_scan_is_read_with_boxes_that_fit_the_image_shown(tmp_path, trouble):
+    [result] = read(tmp_path, "page.png", saved(TROUBLES[trouble](), "PNG"))
+    assert body(result) == ENTRY
+    year = result.page.lines[1].words[1]
+    assert 0.5 < year.confidence <= 1
+    shown = Image.open(io.BytesIO(result.image)).convert("L").resize((result.page.width, result.page.height))
+    left, top, _, bottom = year.box
+    word, gap = (np.asarray(shown.crop(box)).std() for box in (year.box, (left - 9, top, left - 3, bottom)))
+    assert word > 3 * gap
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("JPEG", "CMYK"), ("JPEG2000", "L"), ("PNG", "RGBA"), ("TIFF", "I;16")])
+def test_each_kind_of_image_is_read(tmp_path, kind, mode):
+    image = scan(ENTRY[1:2], ink=30)
+    image = Image.fromarray(np.asarray(image).astype(np.uint16) * 257) if mode == "I;16" else image.convert(mode)
+    assert body(read(tmp_path, "page", saved(image, kind))[0]) == ENTRY[1:2]
+
+
+def test_each_frame_of_a_tiff_is_a_page_and_a_blank_one_has_no_text(tmp_path):
+    frames = [scan(ENTRY[1:2]), scan([]), scan(ENTRY[2:3])]
+    data = saved(frames[0], "TIFF", save_all=True, append_images=frames[1:])
+    assert list(map(body, read(tmp_path, "book.tif", data))) == [ENTRY[1:2], [], ENTRY[2:3]]
+
+
+def test_french_keeps_its_accents(tmp_path):
+    lines = ["Société anonyme constituée en 1921.", "Capital porté à 500.000 francs."]
+    assert body(read(tmp_path, "page.png", saved(scan(lines), "PNG"), "fr")[0]) == lines
+
+
+def test_an_underline_does_not_spoil_the_words_on_it(tmp_path):
+    ImageDraw.Draw(image := scan()).line((80, 180, 760, 180), 0, 2)
+    assert body(read(tmp_path, "page.png", saved(image, "PNG"))[0]) == ENTRY
+
+
+OLD_LAYER = [line.replace("Pumpen", "Pnmpen") for line in ENTRY]
+GARBAGE = ["T^lh€im~r P|imp<nw ,. ;; U{erw«g", "Gr\\in^ung l9O4 a|s oFFeNe H^nd~ls", "D^s W~rk b|ut i ' l . Pnmp<n"] * 2
+
+
+@pytest.mark.parametrize(
+    ("layer", "fresh", "expected"),
+    [(OLD_LAYER, False, OLD_LAYER), (OLD_LAYER, True, ENTRY), (GARBAGE, False, ENTRY), ([], False, ENTRY)],
+    ids=["a fair layer is used", "unless asked", "garbage is not", "none"],
+)
+def test_a_scanned_pdf_is_read_afresh_when_that_is_needed(tmp_path, layer, fresh, expected):
+    assert body(read(tmp_path, "scan.pdf", pdf(scan(), layer), fresh_ocr=fresh)[0]) == expected
+
+
+def test_a_pdf_page_whose_text_lies_on_its_side_is_shown_upright_under_its_boxes(tmp_path):
+    data = pdf(layer=ENTRY).replace(b"/Rotate 0 ", b"/Rotate 90")
+    assert b"/Rotate 90" in data
+    [result] = read(tmp_path, "turned.pdf", data)
+    shown = Image.open(io.BytesIO(result.image))
+    assert body(result) == ENTRY
+    assert shown.width / shown.height == pytest.approx(result.page.width / result.page.height, 0.01)
+    assert shown.width > shown.height
+
+
+def test_pdf_text_needs_no_tesseract(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(ocr, "recognise", None)
+    assert body(read(tmp_path, "text.pdf", pdf(layer=ENTRY))[0]) == ENTRY
+    assert "apt install tesseract-ocr tesseract-ocr-frk" in ocr_problem("de-fraktur")
+
+
+def readings(*texts):
+    return [Page([Line([Word(text, None, 0.9)])]) for text in texts]
+
+
+def test_a_number_that_is_read_the_same_each_time_keeps_its_confidence():
+    assert vote(Word("1885.", None, 0.8), readings("1885", "1885,", "1885.")) == Word("1885.", None, 0.8)
+
+
+def test_a_number_that_is_outvoted_is_changed_and_stays_doubtful():
+    assert vote(Word("1385.", None, 0.8), readings("1885", "1885,", "1885.")) == Word("1885.", None, 0.5)
