@@ -9,9 +9,10 @@ from PIL import Image
 from annotation.reading import tesseract
 from annotation.reading.images import display_sized
 from annotation.reading.languages import LANGUAGES, model_for
-from annotation.reading.page import Line, Page
+from annotation.reading.mending import mend
+from annotation.reading.page import Line, Page, mean_confidence
 from annotation.reading.prepare import Prepared, levelled, positive, prepare, survey
-from annotation.reading.second_look import look_again, mean_confidence
+from annotation.reading.second_look import look_again
 
 LEGIBLE = 0.55  # a page read with less confidence may be upside down
 BOLD = 1.3  # times the usual stroke
@@ -28,6 +29,7 @@ def recognise(image: Image.Image, language: str) -> tuple[Page, Image.Image]:
     page, prepared = _read(grey, turn, model, letter) if turn else _read_as(prepare(grey, found, letter), model)
     if not found.sideways and _confidence(page) < LEGIBLE and (turn := _best_turn(grey, model, letter)):
         page, prepared = _read(grey, turn, model, letter)
+    mend(page, prepared, model)
     look_again(page, prepared, model)
     page.lines = [line for line in page.lines if not _is_ornament(line)]
     _find_bold(page, prepared)

@@ -46,6 +46,10 @@ class Page(Struct, omit_defaults=True):
     file: str = ""  # the name of the file that it came from
 
 
+def mean_confidence(words: list[Word]) -> float:
+    return sum((word.confidence or 0) * len(word.text) for word in words) / max(sum(len(w.text) for w in words), 1)
+
+
 def enclosing(boxes: Iterable[Box | None]) -> Box | None:
     known = [box for box in boxes if box]
     if not known:

@@ -13,7 +13,7 @@ MOST_ENLARGEMENT = 4
 MOST_PIXELS, LONGEST_SIDE = 60_000_000, 20_000  # of what Tesseract is given
 LEAST_CONTRAST = 24  # of 255; anything fainter is the grain of blank paper
 STEEPEST, LEVEL_ENOUGH = 15.0, 0.25  # degrees
-DARKENING = 1.3  # enlarging fades thin strokes, and an 8 without them is read as a 3 or a 5
+DARKENING = 1.2, 1.8  # least and most: enlarging fades thin strokes, and an 8 without them is read as a 3 or a 5
 
 Grey = NDArray[np.uint8]
 
@@ -93,7 +93,7 @@ def prepare(grey: Image.Image, found: Survey, letter: float) -> Prepared:
     dark = float(np.percentile(flat[ink][::5], 5)) if ink.any() else 0.0
     white = dark + max(0.9 * (float(np.median(flat[::8, ::8])) - dark), 1)
     flat[~near] = 255
-    tones = 255 * np.clip((np.arange(256) - dark) / (white - dark), 0, 1) ** DARKENING
+    tones = 255 * np.clip((np.arange(256) - dark) / (white - dark), 0, 1) ** np.clip(scale, *DARKENING)
     image = _scaled(Image.fromarray(flat), scale / early).point(tones.astype(int).tolist())
     return Prepared(image, found.letter * scale, found.skew)
 
