@@ -2,12 +2,14 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from annotation.models import Draft, Revision, Section, State, Suggestion
 from annotation.models.sections import BOXES, as_json
+from annotation.services import doubles
 from annotation.services.revisions import StaleRevision, as_persons, check_tags, save_revision
 from annotation.services.sections import storable
-from annotation.text import TaggedText
+from annotation.text import InputError, TaggedText
 
 
 @transaction.atomic
@@ -52,13 +54,15 @@ def submit(
         raise
 
 
-def restore(section: Section, user: User, revision: Revision, based_on: int) -> Revision:
+def restore(section: Section, user: User, version: int, based_on: int) -> Revision:
     """Make an earlier revision the newest one again. Those in between stay in the history."""
-    tagged = section.type.tagset.merged(revision.tagged) if section.type else revision.tagged
+    revision = section.revisions.filter(version=version).first()
+    if revision is None or doubles.blind(section, user):
+        raise InputError(_("This section has no such version."))
     return save_revision(
         section,
         user,
-        tagged,
+        doubles.tags_of(revision),
         based_on,
         state=revision.state,
         note=revision.note,

@@ -7,7 +7,7 @@ import msgspec
 from django.contrib.staticfiles.finders import find
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.urls import path, reverse
+from django.urls import include, path, reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
@@ -180,4 +180,6 @@ urlpatterns = [
     path("review/<int:pk>/discard/", discard),
     path("review/<int:pk>/save/", save),
     path("review/<int:pk>/skip/", skip),
+    path("review/<int:pk>/", include("annotation.views.review_panels")),
+    path("review/<int:pk>/", include("annotation.views.review_source")),
 ]

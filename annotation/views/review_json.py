@@ -34,6 +34,13 @@ class Work(msgspec.Struct):
             self.tagged = carry(self.tagged, self.retyped)
 
 
+class Looking(msgspec.Struct):
+    """What is on the screen."""
+
+    work: Work
+    selection: tuple[int, int] | None = None
+
+
 def body(request: Request, shape: type[T]) -> T:
     try:
         return msgspec.json.decode(request.body, type=shape)

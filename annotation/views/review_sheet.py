@@ -16,6 +16,7 @@ from annotation.services.restructure import live_successors
 from annotation.services.sections import interpret_section
 from annotation.text import TaggedText, WordBox
 from annotation.text.edit import carry_boxes, follow
+from annotation.text.outlines import column_runs
 from annotation.text.tokens import tokenize
 from annotation.views.review_words import REASONS
 
@@ -42,6 +43,7 @@ def sheet(section: Section, user: User, *, may_edit: bool) -> dict[str, Any]:
         "language": document.language.partition("-")[0],
         "type": section.type and {"id": section.type_id, "tagset": section.type.tagset},
         "state": section.state if told else "",
+        "reviewed": bool(revision and (revision.state != State.QUEUED or revision.tagged.spans)),
         "author": revision.author_name if revision else "",
         "note": revision.note if revision else "",
         "reason": "" if section.rank is None else str(REASONS.get(section.reason, REASONS["unsure"])),
@@ -76,13 +78,7 @@ def view(section: Section, tagged: TaggedText) -> dict[str, Any]:
 
 def regions(section: Section) -> list[dict[str, Any]]:
     """The parts of the scan to show, in reading order: one for each column that the section runs through."""
-    runs: list[list[WordBox]] = []
-    for box in section.boxes:
-        last = runs[-1][-1] if runs else None
-        if last and box.page == last.page and box.bottom > last.top - (last.bottom - last.top):
-            runs[-1].append(box)
-        else:
-            runs.append([box])
+    runs = column_runs(section.boxes)
     indexes = {run[0].page for run in runs} or {section.page}
     pages = {page.index: page for page in section.document.pages.filter(index__in=indexes).exclude(image="")}
     lines = {index: [line.box for line in page.content.lines if line.box] for index, page in pages.items()}

@@ -43,7 +43,7 @@ export function correct(edit, changes) {
 export async function redecode() {
   const { sheet, work } = state;
   // Once a person has been through a section, what has no tag is meant to have none.
-  if (sheet.version || sheet.overruled) return;
+  if (sheet.reviewed || sheet.overruled) return;
   const cleared = work.cleared.map(({ start, end }) => [start, end]);
   const answer = await attempt(`${sheet.id}/redecode/`, { tagged: toTagged(work), cleared });
   if (!answer || state.work !== work || state.retyping || state.picking || state.dragging || document.querySelector("dialog[open]")) return;

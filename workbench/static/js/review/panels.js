@@ -1,7 +1,7 @@
 // What opens over the section: help, similar sections, history, and the small forms.
 
 import { $, fill, html, say, start } from "./dom.js";
-import { change, content, replaceWork } from "./editing.js";
+import { change, content, redecode, replaceWork } from "./editing.js";
 import { deliver, forget, send } from "./outbox.js";
 import { forgetAhead, leave, open, sitting } from "./queue.js";
 import { shapeFor } from "./records.js";
@@ -45,9 +45,11 @@ async function panel(name, request, submit) {
   }
 }
 
-export const help = () => panel("help");
+export const help = () => panel("guide");
 
-export const similar = () => panel("similar", content());
+const looking = () => ({ work: content(), selection: state.selection && [state.selection.start, state.selection.end] });
+
+export const similar = () => panel("similar", looking());
 
 export const history = () => panel("history");
 
@@ -59,14 +61,14 @@ async function alter(path, request) {
   await forgetAhead();
   $("panel").close();
   await open(first, { replaced: true });
+  if (state.work && !state.work.tags.length) redecode();
 }
 
 export const restore = (version) =>
   alter("restore", { version: Number(version), based_on: state.sheet.version }).catch((refusal) => fill($("panel").querySelector(".problem"), refusal.message));
 
 export function source() {
-  const selection = state.selection && [state.selection.start, state.selection.end];
-  const request = { work: content(), edited: state.work !== state.sheet.work, selection };
+  const request = { ...looking(), edited: state.work !== state.sheet.work };
   panel("source", request, ({ action, type, name = "", heading }) =>
     alter("fix", { ...request, action, name, type: Number(type) || null, heading: Boolean(heading) }),
   );

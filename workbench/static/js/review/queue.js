@@ -142,6 +142,7 @@ export async function open(id, { replaced = false, known } = {}) {
     check();
   }
   bookmark();
+  refill();
 }
 
 export function back() {

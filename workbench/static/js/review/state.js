@@ -58,11 +58,15 @@ export function failures() {
 
 const SURE = 0.8;
 
-export const unsure = (tag) => (tag.confidence ?? 1) < SURE;
+export const unsure = (tagOrRecord) => (tagOrRecord.confidence ?? 1) < SURE;
 
 export const failing = () => new Set(failures().flatMap((failure) => (failure.dismissed ? [] : failure.tags)));
 
 export function doubts() {
   const failed = failing();
-  return state.work.tags.filter((tag) => unsure(tag) || failed.has(tag));
+  const { tags, records } = state.work;
+  const doubtful = (tag) => unsure(tag) || failed.has(tag);
+  // A record whose tags are sure may still be wrongly put together. Its first tag stands for it.
+  const firsts = (records ?? []).filter((record) => unsure(record) && !record.tags.some(doubtful)).map((record) => record.tags[0]);
+  return tags.filter((tag) => doubtful(tag) || firsts.includes(tag));
 }

@@ -2,7 +2,7 @@
 
 import { $, button, fill, html, placed, say, start } from "./dom.js";
 import { recordsOf, shapeFor } from "./records.js";
-import { failing, failures, hueOf, labelOf, letter, printed, selectedTag, shapes, state, titleOf } from "./state.js";
+import { failing, failures, hueOf, labelOf, letter, printed, selectedTag, shapes, state, titleOf, unsure } from "./state.js";
 
 const NUMBERS = ["amount", "count"];
 
@@ -47,7 +47,7 @@ function row({ record: index, cells }, columns, failed) {
   const record = state.work.records?.[index];
   const chosen = Object.values(record?.attributes ?? {}).map((choice) => start.attributes[choice] ?? choice);
   const remarks = [...chosen, record?.note].filter(Boolean).join(" · ");
-  const name = record && button("details", index, letter(index), { "aria-label": say("record", { letter: letter(index) }), class: "letter" });
+  const name = record && button("details", index, letter(index) + (unsure(record) ? "?" : ""), { "aria-label": say("record", { letter: letter(index) }), class: "letter" });
   const column = (label) => {
     const own = cells.filter((cell) => cell.label === label);
     return html("td", { class: NUMBERS.includes(labelOf(label).kind) && "number" }, own.map((cell) => value(cell, failed)));

@@ -21,7 +21,7 @@ function words(range, cuts) {
 function tagged(tag, cuts, failed) {
   const { work, selection, sheet, retyping } = state;
   const selected = same(tag, selection);
-  const letters = (work.records ?? []).flatMap((record, index) => (record.tags.includes(tag) ? letter(index) : []));
+  const letters = (work.records ?? []).flatMap((record, index) => (record.tags.includes(tag) ? letter(index) + (unsure(record) ? "?" : "") : []));
   const signs = [failed && "!", (unsure(tag) || tag.uncertain) && "?", tag.adjusted && "↻"].filter(Boolean).join("");
   const handle = (edge) => selected && sheet.editable && !retyping && html("span", { class: "handle", "data-edge": edge });
   const looks = ["tag", hueOf(tag.label), selected && "selected", (failed || unsure(tag)) && "doubt", tag.adjusted && "adjusted"];

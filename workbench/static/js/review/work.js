@@ -33,6 +33,9 @@ export function edited(work, edit) {
   edit(copy);
   copy.tags.sort((a, b) => a.start - b.start);
   tidy(copy);
+  for (const record of copy.records ?? []) {
+    if (record.tags.some((tag) => tag.confidence == null)) delete record.confidence;
+  }
   return copy;
 }
 
