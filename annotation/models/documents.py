@@ -38,6 +38,10 @@ class Document(models.Model):
         """The title with the year, since editions share their title."""
         return self.title if not self.year or str(self.year) in self.title else f"{self.title} {self.year}"
 
+    @property
+    def pages_with_tables(self) -> models.QuerySet["Page"]:
+        return self.pages.filter(data__contains='"tables":[{')  # quotes within a page's words are escaped
+
 
 class SourceFile(models.Model):
     document = models.ForeignKey(Document, models.CASCADE, related_name="files")

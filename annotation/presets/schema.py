@@ -47,6 +47,10 @@ class TagSet(Struct, frozen=True, omit_defaults=True):
     def kinds(self) -> dict[str, Kind]:
         return {label.id: label.kind for label in self.labels}
 
+    @property
+    def titles(self) -> dict[str, str]:
+        return {label.id: label.title or label.id for label in self.labels}
+
     def merged(self, tagged: TaggedText) -> TaggedText:
         """The same tags, with each merged label read as its target. Stored tags are never rewritten."""
         targets = {label.id: label.merged_into for label in self.labels if label.merged_into}

@@ -1,7 +1,7 @@
 """How far two people's tags on the same sections agree.
 
-The figure for tags and links is the pairwise F-measure, twice the shared over the sum of both people's. It needs no count
-of the tags that neither made, which chance-corrected figures do. Cohen's kappa is given too, over words.
+The figure for tags and links is the pairwise F-measure, twice the shared over the sum of both people's. It needs no
+count of the tags that neither made, which chance-corrected figures do. Cohen's kappa is given too, over words.
 """
 
 from collections import Counter
@@ -53,6 +53,10 @@ class Overlap(NamedTuple):
 
     def plus(self, one: set[Hashable], other: set[Hashable]) -> "Overlap":
         return Overlap(self.shared + len(one & other), self.made + len(one) + len(other))
+
+    @property
+    def unshared(self) -> int:
+        return self.made - 2 * self.shared
 
     @property
     def share(self) -> float | None:

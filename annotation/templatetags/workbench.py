@@ -1,6 +1,7 @@
 """Small helpers for every page."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from django import template
@@ -10,6 +11,7 @@ from django.utils.html import format_html
 
 from annotation.access import role_in
 from annotation.models import Job, Project, Role
+from annotation.records.checks import shown
 from annotation.services.jobs import lacks_worker
 
 register = template.Library()
@@ -37,6 +39,11 @@ def at(mapping: Mapping[Any, Any], key: Any) -> Any:
 def percent(share: float | None) -> str:
     """Rounded to a tenth, in the reader's spelling."""
     return "–" if share is None else f"{floatformat(100 * share, -1)}\u202f%"
+
+
+@register.filter
+def amount(number: Decimal | int, unit: str = "") -> str:
+    return shown(Decimal(number), unit)
 
 
 @register.inclusion_tag("annotation/job.html")

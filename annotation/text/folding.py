@@ -39,7 +39,7 @@ def searchable(text: str) -> str:
 
 
 def needles(query: str) -> list[str]:
-    """What must all stand in a searchable text: each word or quoted phrase. The very short count only as whole words."""
+    """What must all stand in a searchable text: each word or quoted phrase. Very short ones must be whole words."""
     terms = (searchable(phrase or word) for phrase, word in TERM.findall(query))
     return list(dict.fromkeys(t if len(t.strip()) < SHORTEST else t.strip() for t in terms if t.strip()))
 

@@ -14,7 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from annotation.access import Request, fetch, projects_of, role_in
 from annotation.models import Draft, Job, Project, Role, Section, State
 from annotation.presets import load_preset, preset_names
+from annotation.services.doubles import unsettled
 from annotation.services.projects import create_project
+from annotation.services.queue import offered
 
 
 class ProjectForm(forms.Form):
@@ -43,7 +45,8 @@ def overview(request: Request, project: Project) -> dict[str, Any]:
         "is_admin": role >= Role.ADMIN,
         "may_correct": role >= Role.HISTORIAN,
         "has_documents": project.documents.exists(),
-        "has_work": project.sections.filter(rank__isnull=False).exists(),
+        "has_work": offered(request.user, project).exists(),
+        "to_settle": unsettled(project.pk).exclude(second=None).count(),
         "busy": project.jobs.filter(state__in=[Job.State.PENDING, Job.State.RUNNING]).exists(),
         "drafts": Draft.objects.filter(user=request.user, section__project=project, section__retired=False),
     }

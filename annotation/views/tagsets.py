@@ -1,0 +1,113 @@
+"""Section types, their labels and their record shapes."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from annotation.access import Request, fetch
+from annotation.models import Project, Role, SectionType
+from annotation.presets import Label, Shape
+from annotation.services import tagsets as service
+from annotation.services.setup import create_type
+from annotation.text import InputError, tagged
+from annotation.views.tagset_forms import KINDS, LabelForm, ShapeForm, TitleForm
+
+Thing = TypeVar("Thing", Label, Shape)
+
+
+def role_for(request: Request) -> Role:
+    return Role.ADMIN if request.method == "POST" else Role.VIEWER
+
+
+def carried_out(form: forms.Form, change: Callable[[], object]) -> bool:
+    """Make the change if the form is valid. A refusal joins the form's errors, so that nothing typed is lost."""
+    try:
+        if form.is_valid():
+            change()
+    except InputError as error:
+        form.add_error(None, str(error))
+    return form.is_valid()
+
+
+def asked_for(request: Request, things: Sequence[Thing], blank: Thing) -> Thing:
+    """An imported label's id may hold any character, so it travels as a query parameter."""
+    found = {thing.id: thing for thing in (*things, blank)}.get(request.GET.get("id", ""))
+    if found is None:
+        raise Http404
+    return found
+
+
+def tagsets(request: Request, pk: int) -> HttpResponse:
+    project = fetch(request.user, Project, pk, role_for(request))
+    form = TitleForm(request.POST or None)
+    if carried_out(form, lambda: create_type(project, form.cleaned_data["title"])):
+        return redirect("tagset", project.types.latest("pk").pk)
+    return render(request, "annotation/tagsets.html", {"project": project, "form": form})
+
+
+def tagset(request: Request, pk: int) -> HttpResponse:
+    kind = fetch(request.user, SectionType, pk, role_for(request))
+    form = TitleForm(request.POST or None, initial={"title": kind.title})
+    if carried_out(form, lambda: service.rename_type(kind, form.cleaned_data["title"])):
+        return redirect("tagset", pk)
+    titles, labels = kind.tagset.titles, sorted(kind.tagset.labels, key=lambda label: label.retired)
+    read_as = {label.id: titles[label.merged_into or label.id] for label in labels}
+    context = {
+        "project": kind.project,
+        "type": kind,
+        "form": form,
+        "labels": [
+            (each, KINDS[each.kind], read_as[each.id], [tagged(text) for text in each.examples]) for each in labels
+        ],
+        "shapes": [(each, list(dict.fromkeys(map(read_as.get, each.labels)))) for each in kind.tagset.shapes],
+    }
+    return render(request, "annotation/tagset.html", context)
+
+
+def label(request: Request, pk: int) -> HttpResponse:
+    kind = fetch(request.user, SectionType, pk, Role.ADMIN)
+    shown, action = asked_for(request, kind.tagset.labels, Label("")), request.POST.get("action", "")
+    actions = {
+        "retire": lambda: service.retire_label(kind, shown.id),
+        "merge": lambda: service.merge_label(kind, shown.id, request.POST.get("into", "")),
+        "restore": lambda: service.restore_label(kind, shown.id),
+        "delete": lambda: service.delete_label(kind, shown.id),
+    }
+    form = LabelForm(None if action else request.POST or None, kind.tagset, shown)
+    if action in actions:
+        try:
+            actions[action]()
+        except InputError as error:
+            messages.error(request, str(error))
+            return redirect(request.get_full_path())
+    if action or carried_out(form, lambda: service.save_label(kind, form.label())):
+        return redirect("tagset", pk)
+    others = [other for other in kind.tagset.labels if other.id != shown.id and not other.retired]
+    context = {"project": kind.project, "type": kind, "label": shown, "form": form, "others": others}
+    return render(request, "annotation/label.html", context)
+
+
+def shape(request: Request, pk: int) -> HttpResponse:
+    kind = fetch(request.user, SectionType, pk, Role.ADMIN)
+    shown = asked_for(request, kind.tagset.shapes, Shape("", ()))
+    if "delete" in request.POST:
+        service.delete_shape(kind, shown.id)
+        return redirect("tagset", pk)
+    form = ShapeForm(request.POST or None, kind.tagset, shown)
+    if carried_out(form, lambda: service.save_shape(kind, form.shape())):
+        return redirect("tagset", pk)
+    context = {"project": kind.project, "type": kind, "shape": shown, "form": form}
+    return render(request, "annotation/shape.html", context)
+
+
+urlpatterns = [
+    path("projects/<int:pk>/tag-sets/", tagsets, name="tagsets"),
+    path("types/<int:pk>/tag-set/", tagset, name="tagset"),
+    path("types/<int:pk>/tag-set/label/", label, name="label"),
+    path("types/<int:pk>/tag-set/shape/", shape, name="shape"),
+]
