@@ -5,7 +5,7 @@ import chardet
 from annotation.text.errors import InputError
 
 # What editors and spreadsheets write for our languages. Left to choose among all encodings, short files are misread.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
 
 
 def decode(data: bytes, name: str) -> str:
