@@ -1,5 +1,6 @@
 """The files in a ZIP or a folder."""
 
+import lzma
 import re
 import shutil
 import tempfile
@@ -17,6 +18,8 @@ from annotation.text import InputError
 
 LARGEST = 4 << 30  # bytes, unpacked
 HIDDEN = re.compile(r"(^|/)(\.[^./]|\._|__MACOSX/)")
+# zipfile lets through what a wrong offset, name or method causes further down.
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError, UnicodeError)
 
 
 class Member(NamedTuple):
@@ -44,13 +47,13 @@ def members(source: Source) -> Iterator[dict[str, Member]]:
         return
     try:
         with zipfile.ZipFile(source.path) as archive:
-            infos = [info for info in archive.infolist() if not info.is_dir()]
+            infos = [info for info in archive.infolist() if info.filename and not info.is_dir()]
             if sum(info.file_size for info in infos) > LARGEST:
                 raise source.error(f"the ZIP unpacks to over {LARGEST >> 30} GB. Split it")
             if any(info.flag_bits & 1 for info in infos):
                 raise source.error("the ZIP is protected by a password. Pack it again without one")
             yield _in_order(Member(info.filename, partial(archive.open, info)) for info in infos)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except ZIP_FAULTS as error:
         raise source.error(f"the ZIP is damaged ({error}). Pack it again") from None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 
 from annotation.formats import luggage
 from annotation.formats.jsonl import ENCODER
@@ -20,6 +20,14 @@ class Region(Struct, gc=False):
     end: Any = None
     text: Any = None
     labels: list[str] = []
+
+    def offsets(self) -> tuple[int, int] | None:
+        if type(self.start) is int is type(self.end):
+            return self.start, self.end
+        try:  # 12.0 and "12", once a file has been through pandas
+            return convert((self.start, self.end), tuple[int, int], strict=False)
+        except ValidationError:
+            return None
 
 
 class Result(Struct, gc=False):
@@ -85,10 +93,10 @@ def _section(source: Source, number: int, data: dict[str, Any], results: list[Re
             relations.append(ends[::-1] if result.direction == "left" else ends)
             if result.labels and result.labels != [RELATION]:
                 source.notes.add(luggage.RELATION_NAMES, result.labels[0])
-        elif region and region.labels and isinstance(region.start, int) and isinstance(region.end, int):
+        elif region and region.labels and (offsets := region.offsets()):
             for rank, label in enumerate(region.labels):
                 key = result.id if result.id is not None and result.id not in marks else (at, rank)
-                marks[key], quotes[key] = Span(region.start, region.end, label), region.text
+                marks[key], quotes[key] = Span(*offsets, label), region.text
         else:
             source.note("Answers left out because they are not a labelled stretch of text", result.type)
     text = _text(source, data, marks, quotes)

@@ -33,6 +33,11 @@ def field_of(column: str) -> str | None:
     return FIELD_OF.get(column_key(column))
 
 
+def without_point(name: str) -> str:
+    """pandas writes the id 17 as 17.0 where its column has a gap."""
+    return re.sub(r"^(\d+)\.0$", r"\1", name)
+
+
 def looks_like(lines: list[str]) -> bool:
     return any(field_of(cell) == "text" for line in lines[:HEADER_WITHIN] for cell in re.split(f"[{SEPARATORS}]", line))
 
@@ -48,7 +53,7 @@ def read(source: Source) -> Iterator[SectionData]:
         extra = {}
         for column, field, cell in zip(header, fields, cells, strict=True):
             if field and field not in known and cell.strip():
-                known[field] = cell if field == "text" else cell.strip()
+                known[field] = without_point(cell.strip()) if field in ("id", "page") else cell.strip()
             elif column and cell.strip():
                 extra[column] = cell
         if "text" not in known:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import TextIO
 
+from annotation.formats.bundle import ZIP_FAULTS
 from annotation.formats.source import LONGEST_VALUE, Source
 
 FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -45,7 +46,7 @@ def is_workbook(source: Source) -> bool:
     try:
         with zipfile.ZipFile(source.path) as archive:
             return "xl/workbook.xml" in archive.namelist()
-    except zipfile.BadZipFile:
+    except ZIP_FAULTS:
         return False
 
 

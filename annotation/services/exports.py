@@ -14,6 +14,7 @@ from annotation.formats.writers import WRITERS
 from annotation.models import Project, Section, State
 from annotation.models.sections import TAGS
 from annotation.services.sections import batches
+from annotation.services.selection import UNSETTLED
 from annotation.text import SectionData, TaggedText
 
 DOCUMENT = "document"  # the key that carries a document's title
@@ -37,15 +38,19 @@ class Selection(NamedTuple):
 class Tally(NamedTuple):
     included: dict[str, int]  # by state
     other_states: dict[str, int]
+    unsettled: int  # tagged for two people, who do not agree yet
     out_of_scope: int  # of another type or document
 
 
 def tally(project: Project, selection: Selection) -> Tally:
-    counts = dict(project.sections.filter(selection.scope()).values_list("state").annotate(Count("pk")))
+    in_scope = project.sections.filter(selection.scope())
+    counts = dict(in_scope.exclude(UNSETTLED).values_list("state").annotate(Count("pk")))
+    unsettled = in_scope.filter(UNSETTLED).count()
     return Tally(
         {state: counts[state] for state in State.values if state in counts and state in selection.states},
         {state: counts[state] for state in State.values if state in counts and state not in selection.states},
-        project.sections.count() - sum(counts.values()),
+        unsettled,
+        project.sections.count() - sum(counts.values()) - unsettled,
     )
 
 
@@ -53,7 +58,8 @@ def export(project: Project, selection: Selection, format_name: str) -> Iterator
     write = WRITERS[format_name].write
     if write is jsonl.write:
         write = partial(jsonl.write, currencies=project.units)
-    sections = sections_of(project, project.sections.filter(selection.scope(), state__in=selection.states))
+    chosen = project.sections.filter(selection.scope(), state__in=selection.states).exclude(UNSETTLED)
+    sections = sections_of(project, chosen)
     return (b"".join(pieces) for pieces in batches(write(sections, Notes()), PIECES))
 
 

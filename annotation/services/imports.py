@@ -35,8 +35,6 @@ from annotation.text import InputError, SectionData
 SHOWN = 5  # sections in the preview
 MOST_LABELS = 200
 STAGED = msgspec.json.Decoder(SectionData)
-# Files that the upload form takes for ready-cut sections, not for pages.
-SECTION_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 
 
 def job_key(upload: Import) -> str:
@@ -130,7 +128,7 @@ def stage(upload: Import, job: Job) -> None:
             sections = read_sections(path, upload.name, notes)
         preview = _survey(sections, staged.write, job)
         if not preview["sections"]:
-            raise InputError(" ".join([f"{upload.name}: no section was found for it.", *notes.lines()]))
+            raise InputError(" ".join([f"{upload.name}: no section was found in it.", *notes.lines()]))
         default_storage.delete(staged_name(upload))
         default_storage.save(staged_name(upload), File(staged))
     upload.preview = preview | {"formats": [*notes.formats], "notes": notes.lines(), "unmapped": [*notes.unmapped]}

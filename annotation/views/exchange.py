@@ -209,6 +209,7 @@ def export_annotations(request: Request, pk: int) -> HttpResponseBase:
         context |= {
             "included": _by_state(tally.included),
             "other_states": _by_state(tally.other_states),
+            "unsettled": tally.unsettled,
             "out_of_scope": tally.out_of_scope,
             "limits": limits and gettext(limits),
         }

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
 from annotation.formats.notes import Notes
-from annotation.formats.section_table import column_key, field_of
+from annotation.formats.section_table import column_key, field_of, without_point
 from annotation.formats.source import Source
 from annotation.formats.spreadsheet import read_table
 from annotation.presets import Label
@@ -14,6 +15,7 @@ from annotation.presets import Label
 KEYS = ("id", "company", "year", "page")
 CODE_COLUMNS = frozenset({"code", "stock code", "证券代码"})
 BLANKS = frozenset({"", "-", "–", "—", "?", "n/a", "na", "nan", "null", "none", "#n/a"})
+EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+\d\d?")  # how spreadsheets write a long number to CSV
 
 
 class Fact(NamedTuple):
@@ -43,6 +45,8 @@ class Columns:
             value = "" if cell is None else str(cell).strip()
             if value.casefold() in BLANKS or not column:
                 continue
+            if EXPONENT.fullmatch(value):
+                value = format(Decimal(value.replace(",", ".")), "f")
             label = self.chosen.get(column, column if self.open else self.labels.get(column_key(column)))
             if label:
                 facts.append(Fact(label, value))
@@ -82,7 +86,7 @@ def _spreadsheet(source: Source, columns: Columns) -> Iterator[KnownRow]:
     above: dict[str, str] = {}
     for row in rows:
         cells = dict(zip(header, row, strict=True))
-        keys = {key: cell for column, key in key_of.items() if (cell := cells.pop(column).strip())}
+        keys = {key: without_point(cell) for column, key in key_of.items() if (cell := cells.pop(column).strip())}
         # People name a company once and leave the cells under it empty.
         keys = above = keys if keys.keys() & {"id", "company", "code"} else above | keys
         if not {"label", "value"} <= named.keys():

@@ -2,6 +2,7 @@ import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,10 @@ class Command(WorkbenchCommand):
         # Through a temporary file, so that a fault on the last line leaves no half result.
         with tempfile.TemporaryFile() as result:
             try:
-                result.writelines(writer.write(read_sections(file, file.name, notes), notes))
+                sections = read_sections(file, file.name, notes)
+                if (first := next(sections, None)) is None:
+                    raise InputError(" ".join([f"{file.name}: no section was found in it.", *notes.lines()]))
+                result.writelines(writer.write(chain([first], sections), notes))
             except InputError as error:
                 raise InputError(f"{error} Nothing was converted.") from None
             result.seek(0)
