@@ -32,8 +32,14 @@ COUNTED = re.compile(
 
 PLAIN = re.compile(r"[1-9]\d{0,17}|[1-9]\d{0,2}(?:(?:\.\d{3}){2,5}|(?: \d{3}){1,5})", re.ASCII)
 NO_CENTS = re.compile(r"(?<=\d)\s?[.,]?\s?[-–—―−=_]+[.,]?(?=\s*[^\d\s]|\s*$)")
+# A speck or a dash for one point of several: "72-000.000". On its own, a dash makes a range.
+SPECK = r"(?:\.\.|[•·:]|-(?=0))"
+BLOTTED_POINT = re.compile(rf"(?<=\d){SPECK}(?=\d{{3}}\.\d{{3}})|(?<=\.\d{{3}}){SPECK}(?=\d{{3}})")
 FRACTIONS = {"½": "5", "1/2": "5", "¼": "25", "1/4": "25", "¾": "75", "3/4": "75"}
 FRACTION = re.compile(r"(?<![\d.,])(\d{1,3})(?: ?([½¼¾])| (1/2|1/4|3/4))(?!\d)")
+HALF_AFTER = re.compile(r"(?<![\d.,])(\d{1,3}) (milli\w+) (?:et demi|1/2|½)(?!\d)")
+CENTIMES = re.compile(r"(\d) ?(fr\.?|francs?|F|NF) (\d\d)$")
+CHINESE_DECIMAL = re.compile("([零一二两三四五六七八九十百千]+)点([零一二三四五六七八九]+)")
 FIGURES = re.compile(r"([0-9](?:[0-9 .,']*[0-9])?)")
 PIECE = re.compile(r"[A-Za-zÀ-ÿ]+|\S")
 MISREAD_MARK = re.compile(r"31\.(?: |(?=[1-9]\d{3}))(?=[1-9])")
@@ -53,7 +59,6 @@ def plain(number: Decimal) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-@lru_cache(maxsize=16384)
 def read_amount(printed: str, language: str, currencies: Currencies, stated_scale: bool = False) -> Amount | None:
     """`stated_scale` says that a scale applies from outside the text, which makes "1,250" a decimal in French."""
     if PLAIN.fullmatch(printed):
@@ -61,9 +66,11 @@ def read_amount(printed: str, language: str, currencies: Currencies, stated_scal
     if len(printed) > LONGEST or re.search("[²³¹°%]", printed):
         return None
     mark = "." if language in ("en", "zh") else ","
-    text = FRACTION.sub(lambda half: half[1] + mark + FRACTIONS[half[2] or half[3]], printed)
+    text = HALF_AFTER.sub(r"\1½ \2", printed)
+    text = FRACTION.sub(lambda half: half[1] + mark + FRACTIONS[half[2] or half[3]], text)
+    text = CHINESE_DECIMAL.sub(_chinese_decimal, CENTIMES.sub(r"\1,\3 \2", text))
     text = " ".join(unicodedata.normalize("NFKC", re.sub("[’‘`´]", "'", text)).split())
-    text = MISREAD_ONE.sub("1 ", NO_CENTS.sub(" ", text))
+    text = MISREAD_ONE.sub("1 ", NO_CENTS.sub(" ", BLOTTED_POINT.sub(".", text)))
     if language == "de" and (misread := MISREAD_MARK.match(text)):
         text = "M. " + text[misread.end() :]
     negative = SIGN.match(text)
@@ -73,7 +80,14 @@ def read_amount(printed: str, language: str, currencies: Currencies, stated_scal
     )
     if amount is None or len(plain(amount.number)) > MOST_DIGITS:
         return None
+    if language == "fr" and amount.unit == "m" and not amount.scaled and not fold(before):
+        return None  # "1.400 M." may be millions or marks
     return Amount(-amount.number, amount.unit, amount.scaled) if negative else amount
+
+
+def _chinese_decimal(parts: re.Match[str]) -> str:
+    whole = chinese_number(parts[1])
+    return parts[0] if whole is None else f"{whole}." + "".join(str(chinese_number(digit)) for digit in parts[2])
 
 
 def read_count(printed: str, language: str, currencies: Currencies) -> Decimal | None:
@@ -103,7 +117,10 @@ def scale_and_unit(words: str, language: str, currencies: Currencies) -> tuple[i
 
 def _power(word: str, language: str, tolerant: bool) -> int | None:
     if tolerant:
-        return misspelt(word, LONG_SCALES) if len(word) >= 6 and word[0] != "b" and word not in SCALES else None
+        # A stray letter before the word is a misread digit ("1.35O millions"), and a billion is no slip for a million.
+        if len(word) < 6 or "mil" in word[1:5] or word[0] == "b" or word in SCALES:
+            return None
+        return misspelt(word, LONG_SCALES)
     if word in ("billion", "billions", "billionen"):
         return BILLION.get(language or ("de" if word == "billionen" else "en"))
     return SCALES.get(word) if word else 0
@@ -152,6 +169,9 @@ def _number(figures: str, language: str, scaled: bool) -> Decimal | None:
         if mark in head:
             is_decimal = False
         elif len(tail) <= 2:
+            # German books used both marks. Elsewhere the other one is a thousands separator that has lost a digit.
+            if mark != decimal_mark and (language in ("en", "zh") or (language == "fr" and not scaled)):
+                return None
             is_decimal = " " not in figures[len(head) :] or mark == decimal_mark == ","
         elif head == "0" or (mark == decimal_mark and scaled) or (language == "zh" and mark == "."):
             is_decimal = True
@@ -176,7 +196,7 @@ def _grouped(whole: str, language: str) -> str | None:
         whole.isdigit()
         or re.fullmatch(first + r"(?:(?: ?[.,'] ?| )\d{3})+", whole)
         or re.fullmatch(r"\d{1,3}(?:[.,]\d{3})+", unspaced)  # a stray space between well-placed separators
-        or re.fullmatch(r"\d{1,3} \d{6}", whole)
+        or re.fullmatch(r"\d{1,3}[ .']\d{6}", whole)
     ):
         return re.sub(r"\D", "", whole)
     return None

@@ -89,6 +89,8 @@ def _dates(dated: list[Tag], text: str, context: Context) -> Iterator[Failure]:
         for tag in dated:
             if tag.label in PAST_DATES and earlier(edition, tag.value or ""):
                 yield failure("after-edition", (tag.index,), printed=tag.printed, year=edition)
+    if len(dated) < 2:
+        return
     pairs = []
     for origin, change in SEQUENCES:
         pairs += pairwise(
@@ -140,7 +142,7 @@ def _history(
     source = history[0]  # the tag that last set the level
     step: tuple[Tag, Decimal] | None = None  # an increase or a reduction, and the level before it
     for tag in history:
-        old = restated(level, source.unit, tag.unit, currencies)
+        old = level if source.unit == tag.unit else restated(level, source.unit, tag.unit, currencies)
         if tag.number is None:
             level = step = None
         elif tag.label in TOTALS:

@@ -42,25 +42,33 @@ class Currencies:
     def __init__(self, units: Iterable[Currency]) -> None:
         self.by_code = {unit.code: unit for unit in units}
         self.by_form: dict[str, Naming] = {}
+        self.homes: dict[tuple[str, int | None], Currency | None] = {}
         for unit in self.by_code.values():
             for form in {fold(form) for form in (*unit.shared, *unit.misread)}:
                 others = self.by_form[form].units if form in self.by_form else ()
                 self.by_form[form] = Naming((*others, unit), certain=False)
         for unit in self.by_code.values():
-            for form in map(fold, unit.shared):
-                if len(self.by_form[form].units) == 1:
-                    self.by_form[form] = Naming((unit,), certain=True)
-            self.by_form.update(dict.fromkeys(map(fold, unit.forms), Naming((unit,), certain=True)))
-            self.by_form.setdefault(fold(unit.code), Naming((unit,), certain=True))
+            certain = Naming((unit,), certain=True)
+            for form in map(fold, (*unit.shared, *unit.forms, unit.code)):
+                if self.by_form.get(form, certain).units == (unit,):
+                    self.by_form[form] = certain
         self.by_form.pop("", None)
+        printed = [form for unit in self.by_code.values() for form in (*unit.forms, *unit.shared, *unit.misread)]
+        self.any_case = {fold(form) for form in printed if not form.isupper()}
 
     def named(self, printed: str) -> Naming | None:
         return self.by_form.get(fold(printed))
 
+    def named_untagged(self, printed: str) -> Naming | None:
+        """A word that merely stands beside an amount must keep an abbreviation's capitals: "le" is not "L.E."."""
+        return self.named(printed) if printed.isupper() or fold(printed) in self.any_case else None
+
     def at_home(self, language: str, year: int | None) -> Currency | None:
         """The unit that a book in this language means in this year, unless two were in use."""
-        units = [unit for unit in self.by_code.values() if language in unit.home and unit.in_use(year)]
-        return units[0] if len(units) == 1 else None
+        if (language, year) not in self.homes:
+            units = [unit for unit in self.by_code.values() if language in unit.home and unit.in_use(year)]
+            self.homes[language, year] = units[0] if len(units) == 1 else None
+        return self.homes[language, year]
 
     def rate(self, code: str, into: str) -> Decimal | None:
         """What to multiply by to restate an amount, where one rate held for everyone."""

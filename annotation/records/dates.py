@@ -3,7 +3,6 @@
 import datetime
 import re
 import unicodedata
-from functools import lru_cache
 
 from annotation.records.words import chinese_number, fold, misspelt, spelt_number
 
@@ -26,6 +25,10 @@ ANY_MONTH |= {
     "oktbr": 10,
     "novbr": 11,
     "dezbr": 12,
+    "mch": 3,
+    "jany": 1,
+    "feby": 2,
+    "xbre": 12,
 }
 
 AT_FOUNDING = re.compile(
@@ -40,29 +43,37 @@ UNLIMITED = re.compile(
     r"illimit|indetermin|unbe(?:schrankt|stimmt|grenzt|fristet)|perpetu|unlimited|indefinite|长期|永久"
 )
 
-LEAD = re.compile(r"(?i)^(?:(?:en|le|du|au|fin|début|depuis|am|im|vom|ab|seit|per|ende|anfang|on|in|the)\s+|v\.\s*)+")
+LEAD = re.compile(
+    r"(?i)^(?:(?:en|le|du|au|de|dès|fin|début|courant|depuis|printemps|été|automne|am|im|vom|ab|seit|per|ende|anfang"
+    r"|mitte|jahre?|frühjahr|sommer|herbst|on|in|the|of|end|early|late|spring|summer|autumn)\s+|v\.\s*)+"
+)
 TRAIL = re.compile(r"(?<=\d)(?:\s*à|\s+[a-zà-ÿ]{2,5})?[\s.,;:)*•'\"»-]*$")
 LAST_YEAR = re.compile(r"(.*?)(?<!\d)([12Il](?:[ ']?\d){3})", re.ASCII)
 YEAR_FIRST = re.compile(r"(\d{4}) ?([-/.]) ?(\d\d?) ?\2 ?(\d\d?)|(\d{4})-(0\d)")
-IN_FIGURES = re.compile(r"(?:(\d\d?)(?:er)?( ?\. ?[/'+J|l]? ?| ?[-/] ?| ))?(\d\d?|[IVX]{1,4})( ?[-./] ?| )")
+IN_FIGURES = re.compile(r"(?:(\d\d?)(?:er)?( ?\.\.? ?[/'+J|l,]? ?| ?[-/] ?| ))?(\d\d?|[IVX]{1,4})( ?[-./,] ?| )")
 MONTH_FIRST = re.compile(r"(\D{3,}?) ?(\d\d?) ?(?:st|nd|rd|th|d)?[ ,.]+")
-DAY = re.compile(r"(\d\d?) ?(?:\.|st|nd|rd|th|d|ten)?(?: day)?(?: of)?")
+DAY = re.compile(r"(\d\d?|[1-3] \d) ?(?:\.|st|nd|rd|th|d|ten)?(?: day)?(?: of)?")
 # The raised "er" of "1er" defeats the OCR, which also reads its 1 as a letter.
 FIRST_DAY = re.compile(
     r"(?!1 ?[OolISBZG]\W*$)(?i:premier|1 ?\D{1,3}|[iltz] ?[^\w\s]?(?:e[^\d\s]?|[^\d\s]?r)\W{0,2}|[il][.,]*|pr)"
 )
+LOST_DAY = re.compile(r"(?:In |(?:le )?[.,*•] )[^\W\d]{3}")  # what is left of a day, before its month
 CHINESE = re.compile(r"(\w{4})年(?:度|末|底|初|(\w{1,2})月(?:份|末|底|(\w{1,3})[日号])?)?")
-DURATION = re.compile(r"(?i)(?:(?:une )?durée de |pour |auf |for )?([1-9]\d{0,2}(?!\d)|\D+?)\W*([^\W\d]*)\W*")
+AROUND_DURATION = re.compile(r"(?i)^(?:(?:une )?durée de |pour |auf |for )| (?:entières?|consécuti\w+|et consécuti\w+)")
+YEARS_AND_MONTHS = re.compile(
+    r"(?:(.+?)(?: et | und | and |,? |(?<=年)零?))??([^\W年]+?) ?(?:mois|Monaten?|months?|个月)\W*"
+)
 YEAR_WORDS = dict.fromkeys(("an", "ans", "annee", "annees", "jahr", "jahre", "jahren", "year", "years", "yrs", "年"), 1)
 
 
-@lru_cache(maxsize=16384)
 def read_date(printed: str, language: str, edition: int | None) -> str | None:
     if len(printed) > LONGEST:
         return None
     text = " ".join(unicodedata.normalize("NFKC", printed).replace("’", "'").split())
     if "年" in text:
         return _chinese(text)
+    if language == "fr" and LOST_DAY.match(text):
+        return None
     text = LEAD.sub("", TRAIL.sub("", text)).lstrip("('\"« ")
     if parts := YEAR_FIRST.fullmatch(text):
         return _iso(*(int(part) for part in parts.group(1, 3, 4, 5, 6) if part))
@@ -121,7 +132,7 @@ def _with_month_name(rest: str, year: int, language: str) -> str | None:
             if not day:
                 return _iso(year, month)
             if number := DAY.fullmatch(day):
-                return _iso(year, month, int(number[1]))
+                return _iso(year, month, int(number[1].replace(" ", "")))
             if FIRST_DAY.fullmatch(day) and (language in ("fr", "") or day[0] in "1Il"):
                 return _iso(year, month, 1)
             if not tolerant:
@@ -133,9 +144,9 @@ def _month(printed: str, language: str, tolerant: bool) -> int | None:
     word = fold(printed)
     if len(word) < 3:
         return None
-    if tolerant:
-        return misspelt(word, MONTHS.get(language, ANY_MONTH))
     months = {number for name, number in ANY_MONTH.items() if name.startswith(word)}
+    if tolerant and not months:
+        return misspelt(word, MONTHS.get(language, ANY_MONTH))
     return months.pop() if len(months) == 1 else None
 
 
@@ -148,23 +159,38 @@ def _chinese(text: str) -> str | None:
 
 
 def read_duration(printed: str, language: str) -> str | None:
-    text = " ".join(unicodedata.normalize("NFKC", printed).split())
-    parts = DURATION.fullmatch(text.replace("年", " 年")) if len(text) <= LONGEST else None
-    if not parts:
+    """In years. Months count only where they make a whole number of quarters, which a decimal holds exactly."""
+    if len(printed) > LONGEST:
         return None
-    number, unit = parts[1], fold(parts[2])
-    if not number.isdecimal():
-        number, _, unit = text.replace("年", " 年").rstrip(". ").rpartition(" ")
-        years = spelt_number(number.strip(), language) if fold(unit) in YEAR_WORDS else None
-        return str(years) if years and years < 1000 else None
-    if unit in ("mois", "monate", "monaten", "months", "个月"):
-        return f"{int(number) / 12:g}" if int(number) % 3 == 0 else None
-    return (
-        str(int(number)) if not unit or unit in YEAR_WORDS or (len(unit) >= 3 and misspelt(unit, YEAR_WORDS)) else None
-    )
+    text = AROUND_DURATION.sub("", " ".join(unicodedata.normalize("NFKC", printed).split()))
+    parts = YEARS_AND_MONTHS.fullmatch(text)
+    years, months = parts.groups() if parts else (text, None)
+    whole = _years(years, language) if years else 0
+    extra = _small_number(months, language) if months else 0
+    if whole is None or extra is None or extra % 3 or not whole + extra:
+        return None
+    return f"{whole + extra / 12:g}"
+
+
+def _small_number(text: str, language: str) -> int | None:
+    if re.fullmatch(r"[1-9](?: ?\d){0,2}", text, re.ASCII):
+        return int(text.replace(" ", ""))
+    number = None if any(map(str.isdigit, text)) else spelt_number(text, language)
+    return number if number and number < 1000 else None
+
+
+def _years(text: str, language: str) -> int | None:
+    if figures := re.fullmatch(r"(\d[\d ]*)(\D*)", text):
+        number, unit = figures[1].strip(), fold(figures[2])
+        known = not unit or unit in YEAR_WORDS or (len(unit) >= 3 and misspelt(unit, YEAR_WORDS))
+        if unit[1:] in YEAR_WORDS and unit not in YEAR_WORDS:
+            return None  # in "9g ans" the stray letter is a digit
+    else:
+        number, _, unit = text.replace("年", " 年").rstrip(".,; ").rpartition(" ")
+        known = fold(unit) in YEAR_WORDS
+    return _small_number(number.strip(), language) if known else None
 
 
 def earlier(one: str, other: str) -> bool:
     """Whether `one` is certainly before `other`: "1951" is not before "1951-03"."""
-    shared = min(len(one), len(other))
-    return one[:shared] < other[:shared]
+    return one < other and not other.startswith(one)

@@ -1,5 +1,7 @@
 """What the tags of a section mean."""
 
+from dataclasses import dataclass
+
 from msgspec import Struct
 
 from annotation.records.currencies import Currency
@@ -49,7 +51,8 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     params: dict[str, str] = {}
 
 
-class Interpretation(Struct, frozen=True):
+@dataclass
+class Interpretation:
     values: tuple[str | None, ...]  # one per span; a date that is only inferred is in the rows, where it is marked
     rows: tuple[Row, ...]  # a record that holds two amounts of one label gives two rows
     failures: tuple[Failure, ...]

@@ -11,9 +11,10 @@ Group = tuple[int | None, list[Tag]]  # a record's index, and the tags of one of
 def group_tags(tags: list[Tag], tagged: TaggedText) -> list[Group]:
     groups: list[Group] = []
     linked: set[int] = set()
+    repeated = {index for tag in tags if tag.repeats for index in (tag.index, tag.partner)}
     for number, record in enumerate(tagged.records or ()):
         linked.update(record.spans)
-        members = [tags[index] for index in sorted(set(record.spans)) if not _repeats(tags[index], tags)]
+        members = [tags[index] for index in sorted(set(record.spans)) if index not in repeated]
         _lend_currency(members)
         fields = [tag.label for tag in members if tag.kind != "text" and tag.kind != "currency"]
         if len(fields) != len(set(fields)):
@@ -25,12 +26,9 @@ def group_tags(tags: list[Tag], tagged: TaggedText) -> list[Group]:
             if tag.index in linked or tag.repeats or (tag.kind == "currency" and tag.partner is not None):
                 continue
             groups.append((None, [tag] if tag.partner is None else [tag, tags[tag.partner]]))
-        groups.sort(key=lambda group: group[1][0].index)
+        if linked:
+            groups.sort(key=lambda group: group[1][0].index)
     return groups
-
-
-def _repeats(tag: Tag, tags: list[Tag]) -> bool:
-    return tag.repeats or (tag.partner is not None and tags[tag.partner].repeats)
 
 
 def _lend_currency(members: list[Tag]) -> None:
@@ -75,6 +73,7 @@ class Shapes:
     def __init__(self, tagset: TagSet) -> None:
         self.tagset = tagset
         self.kinds = tagset.kinds
+        self.merges = any(label.merged_into for label in tagset.labels)
         targets = {label.id: label.merged_into or label.id for label in tagset.labels}
         self.labels = {shape.id: {targets.get(label, label) for label in shape.labels} for shape in tagset.shapes}
         self.currency = next((targets[label] for label, kind in self.kinds.items() if kind == "currency"), "currency")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from annotation.records import dates
-from annotation.records.amounts import plain, read_amount, scale_and_unit
+from annotation.records.amounts import Amount, plain, read_amount, scale_and_unit
 from annotation.records.currencies import Currencies, Naming
 from annotation.records.failures import failure
 from annotation.records.results import Context, Failure
@@ -20,14 +20,14 @@ SURE_OCR = 0.6  # a word that the OCR gives less than this is doubtful
 EXAMPLES = {"amount": "1250000.50", "count": "1250", "date": "1951-03-28", "duration": "99", "currency": "RM"}
 PER_SHARE = "share-price"
 
-SCALE_HINT = re.compile(r"(?:en|En|in|In) (?:[MmTt][iashDR]|1[ .,]?000)|000 omitted|单位")
+SCALE_HINT = re.compile(r"n (?:[MmTt][iashDR]|1[ .,]?000)")  # begins with a literal, which a search finds quickly
 STATED_SCALE = re.compile(
     r"\b(?:[Ee]n|[Ii]n) (?:(1[ .,]?000) ?(?=[A-Z$£])|(?=[MmTt]))([^\d():;,]{1,40})|(000) omitted|单位[:：]\s*(\w+)"
 )
 RANGE_WORD = re.compile(r"\s*(?:à|auf|bis|to)\s*")
 # What shows that a number goes on beyond its tag.
 GOES_ON = re.compile(
-    r"\d+|[.,']\d{3,}| (?:\d{3}(?![\d,]?\d)|0\d{2,})|,\d\d?\b"
+    r"\d+|[.,']\d{3,}| \.\d{3}| (?:\d{3}(?![\d,]?\d)|0\d{2,})|,\d\d?\b"
     r"| ?(?:milli[oa]\w+|Milli[oa]\w+|Mio\b|Mill\.|Mrd\b|[万亿])"
 )
 BEGAN = re.compile(r"(?<![\d.,/-])(?!31\.)\d{1,3}(?:[ .,']\d{3})*[ .,']$|\d+$")
@@ -77,14 +77,14 @@ def read_tags(
         tags.append(tag)
         if kind == "amount":
             stated = scales and label != PER_SHARE and next((s for s in reversed(scales) if s[0] <= span.start), None)
-            if amount := read_amount(printed, language, currencies, bool(stated)):
+            amount, tag.value = _amount_and_value(printed, language, currencies, bool(stated))
+            if amount:
                 tag.number, tag.naming = amount.number, currencies.by_form.get(amount.unit)
                 if stated and not amount.scaled and not amount.unit:
                     tag.number, tag.inferred = amount.number.scaleb(stated[1]), True
-                    tag.naming = currencies.by_form.get(stated[2])
+                    tag.value, tag.naming = plain(tag.number), currencies.by_form.get(stated[2])
                 elif unscaled and amount.scaled and RANGE_WORD.fullmatch(text, unscaled.end, span.start):
                     _share_scale(unscaled, printed, language, currencies)
-                tag.value = plain(tag.number)
             unscaled = tag if amount and tag.number and tag.number < 1000 and not span.typed else None
         elif kind == "currency":
             tag.naming = currencies.named(printed)
@@ -104,6 +104,14 @@ def read_tags(
             latest_date = tag.value
     _attach_currencies(tags, text, currencies)
     return tags, failures
+
+
+@lru_cache(maxsize=65536)
+def _amount_and_value(
+    printed: str, language: str, currencies: Currencies, stated_scale: bool
+) -> tuple[Amount | None, str | None]:
+    amount = read_amount(printed, language, currencies, stated_scale)
+    return amount, plain(amount.number) if amount else None
 
 
 def _take_typed(
@@ -143,7 +151,8 @@ def _check_digits(tag: Tag, tagged: TaggedText, context: Context, failures: list
     limit = spans[index + 1].start if index + 1 < len(spans) else len(text)
     after = GOES_ON.match(text, tag.end, limit) if tag.printed[-1].isdigit() else None
     before = None
-    if (tag.printed[:3].isdigit() and not tag.printed[3:4].isdigit()) or text[tag.start - 1 : tag.start].isdigit():
+    ahead = text[max(tag.start - 2, 0) : tag.start]
+    if ahead[-1:].isdigit() or (ahead[:1].isdigit() and tag.printed[:3].isdigit() and not tag.printed[3:4].isdigit()):
         before = BEGAN.search(text, max(spans[index - 1].end if index else 0, tag.start - 16), tag.start)
     found = None
     if after or before:
@@ -166,7 +175,7 @@ def _stated_scales(heading: str, text: str, language: str, currencies: Currencie
     """Where the section says "en millions de NF": the offset from which it holds, the power of ten and the unit."""
     found = []
     for source, counts in ((heading.lower(), 0), (text, 1)):
-        if not SCALE_HINT.search(source):
+        if not (SCALE_HINT.search(source) or "omitted" in source or "单位" in source):
             continue
         for statement in STATED_SCALE.finditer(source):
             thousand, words, omitted, chinese = statement.groups()
@@ -223,9 +232,10 @@ def _adjoins(between: str) -> bool:
     return len(between) < 8 and ADJOINS.fullmatch(between) is not None
 
 
+@lru_cache(maxsize=16384)
 def _unit_beside(before: str, after: str, currencies: Currencies) -> Naming | None:
-    if (word := UNIT_BEFORE.search(before)) and (naming := currencies.named(word[0])):
+    if (word := UNIT_BEFORE.search(before)) and (naming := currencies.named_untagged(word[0])):
         return naming
     if words := UNIT_AFTER.match(after):
-        return currencies.named(words[1] + (words[2] or "")) or currencies.named(words[1])
+        return currencies.named_untagged(words[1] + (words[2] or "")) or currencies.named_untagged(words[1])
     return None

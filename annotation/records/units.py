@@ -100,8 +100,12 @@ def _in_history(
         return _first_named(tag, before if language not in before.home else None)
     if year is None and present and present.follows and not tag.naming:
         return None  # undated, so on either side of the reform
-    if year is None and tag.naming and present and present.follows:
-        return _first_named(tag, currencies.by_code.get(present.follows))
+    replaced = currencies.by_code.get(present.follows) if present else None
+    if present and replaced and tag.naming and replaced in tag.naming.units:
+        if year is None or (replaced.in_use(year) and not present.in_use(year)):
+            return replaced
+    elif year is None and replaced:
+        return _first_named(tag)
     if present and present.in_use(year):
         # A book that writes "NF" where it means new francs means old ones by "fr.".
         return _first_named(tag, None if tag.naming and present.worth and _spells_out(context, present) else present)

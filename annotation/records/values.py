@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from annotation.records.amounts import MOST_DIGITS, plain, read_amount, read_count
 from annotation.records.currencies import Currencies, Currency, indexed
@@ -24,6 +25,7 @@ def read_value(
     return read_printed(printed, kind, base_language(language), year, indexed(currencies))
 
 
+@lru_cache(maxsize=65536)
 def read_printed(printed: str, kind: str, language: str, year: int | None, currencies: Currencies) -> str | None:
     if kind == "amount":
         amount = read_amount(printed, language, currencies)

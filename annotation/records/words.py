@@ -19,6 +19,8 @@ def misspelt(word: str, known: Mapping[str, int]) -> int | None:
     """What a word with a slip of the OCR stands for, provided that only one meaning is nearest."""
     from rapidfuzz.distance import OSA
 
+    if "rn" in word and (mended := word.replace("rn", "m")) in known:
+        return known[mended]
     allowed = 2 if len(word) >= 7 else 1
     distances = {name: OSA.distance(word, name, score_cutoff=allowed) for name in known}
     least = min(distances.values(), default=allowed + 1)

@@ -30,8 +30,9 @@ def save_currency(project: Project, unit: Currency) -> None:
     if unit.worth and {unit.code, unit.follows} <= set(RESTATED_BY_EACH):
         raise InputError(_("Mark, RM and DM have no common rate: each company restated its own capital."))
     taken = {fold(form): other for other in others.values() for form in (other.code, *other.forms)}
-    for form in (unit.code, *unit.forms):
-        if other := taken.get(fold(form)):
+    shared = {fold(form): other for other in others.values() for form in (*other.shared, *other.misread)}
+    for form in (unit.code, *unit.forms, *unit.shared, *unit.misread):
+        if other := taken.get(fold(form)) or (form in unit.forms and shared.get(fold(form))):
             raise InputError(
                 _("“%(form)s” already names %(other)s. If it can mean both, list it as a shared form in both.")
                 % {"form": form, "other": other.title or other.code}

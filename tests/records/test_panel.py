@@ -117,7 +117,8 @@ def test_mark_is_never_converted_nor_carried_past_its_end():
             "de",
             1927,
             "{[RM|currency] [600 000|last-amount]}. Erhöht {[1922|chg-date] auf "
-            "[M.|currency] [12 000 000|chg-amount]}, umgestellt {[1925|chg-date] auf [RM|currency] [600 000|chg-amount]}.",
+            "[M.|currency] [12 000 000|chg-amount]}, umgestellt {[1925|chg-date] auf "
+            "[RM|currency] [600 000|chg-amount]}.",
         )
     )
     assert column(rows) == column(rows, "capital_restated") == years(1922, 12e6, 12e6, None, 6e5, 6e5, 6e5)
