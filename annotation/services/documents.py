@@ -214,6 +214,8 @@ def delete_document(document: Document) -> None:
     with transaction.atomic():
         if sections.filter(version__gt=0).exists():
             raise InputError(_("People have corrected sections of this document, so it cannot be removed."))
+        if any(document.pk in dataset.selection["documents"] for dataset in document.project.datasets.all()):
+            raise InputError(_("A frozen dataset links to the pages of this document, so it cannot be removed."))
         jobs.cancel(reading_key(document))
         folder = folder_of(document)
         for dependent in (Audit, Draft):

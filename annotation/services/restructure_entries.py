@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.models import Entry, Section
+from annotation.services.companies import refresh
 from annotation.services.search import index_sections
 from annotation.services.sections import storable
 from annotation.text import InputError
@@ -21,6 +22,8 @@ def rename_entry(entry: Entry, name: str) -> None:
     """The name as it was read stays beside the new one."""
     entry.name, entry.kind = checked_name(name), Entry.Kind.COMPANY
     entry.save(update_fields=["name", "kind"])
+    if entry.company_id:
+        refresh(entry.document.project, [entry.company_id])
     index_sections(entry.sections.all())
 
 

@@ -8,7 +8,7 @@ from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpResponse, QueryDict, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.urls import NoReverseMatch, path, reverse
+from django.urls import path, reverse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext
@@ -162,10 +162,9 @@ def discard_dataset(request: Request, pk: int) -> HttpResponse:
 def cited(request: Request, pk: int) -> HttpResponse:
     """Where a record's link leads. The address is in frozen files, so it outlives any change of the pages."""
     section = fetch(request.user, Section.with_retired.all(), pk)
-    try:
-        return redirect(reverse("page-viewer", args=[section.document_id, section.page]))
-    except NoReverseMatch:
-        return redirect("section", pk)
+    if section.page is not None and section.document.pages.filter(index=section.page).exists():
+        return redirect(reverse("page-viewer", args=[section.document_id, section.page], query={"section": pk}))
+    return redirect("entry", section.entry_id)
 
 
 urlpatterns = [

@@ -143,8 +143,16 @@ def test_panel_cells_and_triples_cite_records_whose_links_work(capital, freeze, 
         f"c{change.company_id}",
     )
     assert "300 millions" in client_of(viewer).get(change.scan, follow=True).text
-    Section.objects.filter(pk=capital.pk).update(retired=True)
-    assert client_of(viewer).get(change.scan, follow=True).status_code == 200
+    capital.document.pages.create(index=3, name="722.txt", source={})
+    Section.objects.filter(pk=capital.pk).update(page=3, retired=True)
+    scan = client_of(viewer).get(change.scan, follow=True)
+    assert (scan.status_code, scan.context["page"].index) == (200, 3)
+
+
+def test_a_document_that_a_dataset_cites_is_kept(project, freeze, client):
+    section = suggested_section(project, CAPITAL, state=State.ACCEPTED)
+    freeze()
+    assert "A frozen dataset links" in client.post(f"/documents/{section.document_id}/delete/", follow=True).text
 
 
 def test_companies_tell_apart_not_printed_not_found_and_not_reviewed(project, historian, capital, freeze):

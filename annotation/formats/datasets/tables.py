@@ -18,7 +18,7 @@ from annotation.records.units import HISTORY, PRESENT
 
 PRESENCE = {
     "found": "The value, or the section's records, are in this dataset",
-    "not printed": "No heading of the entry opens such a section, or a person has verified that the section does not give it",
+    "not printed": "No heading of the entry opens such a section, or a person has verified that it does not give this",
     "not found": "The machine found nothing, or nothing readable; the book may still print it",
     "not reviewed": "The section exists, but its status keeps it out of this dataset",
     "excluded": "A person has set the section aside",
