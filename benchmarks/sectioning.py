@@ -10,10 +10,12 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from annotation.presets import preset_names
 from annotation.reading import list_pages, read_page
 from annotation.reading.page import Line, Page, Word
 from annotation.reading.plain import plain_page
 from annotation.sectioning import CutEntry, cut, load_rules
+from annotation.sectioning.proposals import propose
 
 SCORED = {"CAPITAL": "capital", "CONSTITUTION": "constitution", "CONSEIL": "board", "COMMISSAIRES": "board"}
 UNLISTED = ["CONCESSIONS", "DOMAINE MINIER", "BONS DE CAISSE", "AUGMENTATION DU CAPITAL", "FLOTTE"]
@@ -121,9 +123,9 @@ def main() -> None:
 
     with (arguments.reference / "corpora/headings.jsonl").open(encoding="utf-8") as lines:
         french = [parts_of(json.loads(line)) for line in lines]
-    print(f"{'Desfossés: sections exactly right':<36}{'development half':<20}other half")
+    print("| Desfossés entries, saved as | Sections exactly right |\n|---|---|")
     for name, form in FORMS.items():
-        print(f"{name:<36}{exact_sections(french[::2], form):<20}{exact_sections(french[1::2], form)}")
+        print(f"| {name} | {exact_sections(french, form)} |")
 
     book = arguments.reference / "samples/handbook-1937/first-half.zip"
     pages = [read_page(book, source, "de").page for source in list_pages(book, book.name).pages]
@@ -132,16 +134,20 @@ def main() -> None:
     entries = list(cut(pages, rules))
     seconds = time.process_time() - started
     plain = owned(list(cut(map(without_geometry, pages), rules)))
-    print("\nHandbook of 1937")
+    known = [load_rules(name) for name in preset_names() if name != "handbuch"]
+    proposed = list(cut(pages, propose(pages[75:90] + pages[156:171] + pages[238:253], known)))
+    print("\n| Handbook of 1937 | |\n|---|---|")
     for label, figure in {
         "entries": dict(Counter(entry.kind for entry in entries)),
         "companies with a town": sum("town" in entry.details for entry in entries),
         "Kapital: of the right company": right_company(pages, entries, "Kapital"),
         "Gründung: of the right company": right_company(pages, entries, "Gründung"),
         "same name and text from bare lines": f"{(plain & owned(entries)).total()}/{owned(entries).total()}",
+        "Kapital: by proposed rules": right_company(pages, proposed, "Kapital"),
+        "Gründung: by proposed rules": right_company(pages, proposed, "Gründung"),
         "pages cut per CPU second": round(len(pages) / seconds),
     }.items():
-        print(f"{label:<36}{figure}")
+        print(f"| {label} | {figure} |")
     if arguments.sample is not None:
         for entry in random.Random(arguments.sample).sample([e for e in entries if e.kind != "unassigned"], 50):
             print(f"\np. {entry.page_number} {entry.kind}: {entry.name} {entry.details}")

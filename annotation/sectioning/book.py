@@ -119,7 +119,8 @@ def _holds_no_entry(rows: list[Row], rules: Rules) -> bool:
 
 def _unwrapped(row: Row, vocabulary: Vocabulary) -> Iterator[Row]:
     """Where whole entries arrive as one line, break it before each name and each heading that could follow one."""
-    if row.scale is not None or len(row.text) < 90 or vocabulary.rules.entries not in ("title", "page"):
+    long = len(row.text) >= 90
+    if row.scale is not None or vocabulary.rules.entries not in ("title", "page"):
         yield row
         return
     breaks = []
@@ -131,8 +132,8 @@ def _unwrapped(row: Row, vocabulary: Vocabulary) -> Iterator[Row]:
             and (name := NAME_BEFORE.search(row.text, max(0, heading.start - 150), heading.start))
         ):
             breaks.append(name.start())
-        named = count == 0 and heading.listed and heading.start < 200 and ":" not in row.text[: heading.start]
-        if named or opener or heading.type == "holdings":
+        named = long and count == 0 and heading.listed and heading.start < 200 and ":" not in row.text[: heading.start]
+        if named or opener or (long and heading.type == "holdings"):
             breaks.append(heading.start)
     yield from split_row(row, breaks)
 

@@ -15,7 +15,7 @@ from annotation.sectioning.rows import Row, with_offsets
 LEADER = re.compile(r"(?:[.．·…_-] ?){4}[\s-]*\d{1,4}[\s-]*$|……\s*\d{1,4}$|\.{12}")  # dots up to a page number
 _PAGE_NUMBER = re.compile(r"[-–—]?(?:第|page)?\d{1,4}页?(?:(?:/|of|[,，]?共)\d{1,4}页?)?[-–—]?", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[。！？；：.!?;:][”’\"）)]?$")
-_FORM_FIELD = re.compile(r"单位[：:]|[□√☑\uf052]\s*(?:适用|是)")  # shares the line of many a heading
+FORM_FIELD = re.compile(r"单位[：:]|[□√☑\uf052]\s*(?:适用|是)")  # shares the line of many a heading
 _EDGE = 0.09  # share of the page's height in which running heads and feet stand
 _NEARBY = 4  # pages
 _LONG = 20  # ems; only a line this long tells where the margin is
@@ -68,7 +68,7 @@ def _continues(paragraph: Paragraph, before: _Set, line: _Set) -> bool:
     marker = marker_of(before.row.text)
     if marker and not marker.title and len(paragraph.rows) == 1:  # a number on a line of its own
         return not marker_of(line.row.text)
-    if not before.full or line.row.gap or LEADER.search(before.row.text) or _FORM_FIELD.match(line.row.text):
+    if not before.full or line.row.gap or LEADER.search(before.row.text) or FORM_FIELD.match(line.row.text):
         return False
     ended = _SENTENCE_END.search(before.row.text)
     if marker := marker_of(line.row.text):
@@ -109,7 +109,7 @@ def _measured(pages: Sequence[Page]) -> Iterator[_Set]:
 
 def _parts(line: Line) -> list[Line]:
     """The line, or a heading and the form field that follows it."""
-    at = next((at for at, word in enumerate(line.words) if _FORM_FIELD.match(word.text)), 0)
+    at = next((at for at, word in enumerate(line.words) if FORM_FIELD.match(word.text)), 0)
     if not at or line.role == "table" or not marker_of(line.text):
         return [line]
     return [
@@ -170,7 +170,7 @@ def _furniture(pages: Sequence[Page]) -> set[int]:
         nearby = keys[max(index - _NEARBY, 0) : index + _NEARBY + 1]
         for line, key in lines:
             needed = 2 if line.role == "head" or len(pages) == 2 else 3
-            recurs = sum(key in others for others in nearby) >= needed and not _FORM_FIELD.match(line.text)
+            recurs = sum(key in others for others in nearby) >= needed and not FORM_FIELD.match(line.text)
             if recurs or _PAGE_NUMBER.fullmatch(line.text.replace(" ", "")):
                 found.add(id(line))
     return found
@@ -187,9 +187,9 @@ def _edge_lines(page: Page) -> Iterator[Line]:
 
 
 def body_style(paragraphs: Sequence[Paragraph]) -> tuple[float, bool]:
-    """The size of most of the prose, and whether it is bold."""
+    """The size of most of the prose, and whether it is bold. A form can hold more numbered headings than prose."""
     styles: Counter[tuple[float, bool]] = Counter()
     for paragraph in paragraphs:
-        if not paragraph.table:
+        if not (paragraph.table or (paragraph.bold and marker_of(paragraph.text))):
             styles[paragraph.size, paragraph.bold] += len(paragraph.text)
     return max(styles, key=styles.__getitem__, default=(1, False))

@@ -11,7 +11,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from annotation.sectioning.chapters_numbering import CHAPTER_RANK, Marker, marker_of
-from annotation.sectioning.chapters_paragraphs import LEADER, Paragraph, body_style, width_of
+from annotation.sectioning.chapters_paragraphs import FORM_FIELD, LEADER, Paragraph, body_style, width_of
 
 _CONTENTS = re.compile(r"目录|目錄|(tableof)?contents|inhalt(sverzeichnis)?|sommaire|tabledesmatières", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"目录|释义|重要提示|重大事项提示|重大风险提示|特别提示|(公司)?声明|备查文件(目录)?")
@@ -30,6 +30,7 @@ class _Series(Struct):
     rank: int
     size: float
     prominent: bool
+    look: tuple[bool, bool]  # with figures, as a table's row; with a stop after its bracket, as in "(1)."
     parent: int | None  # the paragraph under which it stands
     members: list[int]
     number: int  # of its latest member
@@ -53,12 +54,15 @@ def headings_of(paragraphs: Sequence[Paragraph]) -> dict[int, int]:
     for series in _series(paragraphs, markers, prominent):
         parents |= dict.fromkeys(series.members, series.parent)
         accepted.update(_headings_in(series, paragraphs, markers, prominent))
+    # What a regulator's form has ticked off as applicable or not is a heading, however it is set.
+    accepted.update(at for at in parents if _is_ticked(paragraphs, at) and not _FIGURE.search(markers[at].title))
     first_page = paragraphs[0].rows[0].page
     if not accepted and paragraphs[-1].rows[-1].page - first_page < _NOTICE:
         return {}
 
     levels: dict[int, int] = {}
     opened: list[int] = []  # the numbered headings above the current paragraph
+    first_chapter = min((at for at in accepted if markers[at].rank <= CHAPTER_RANK), default=0)
     on_cover = True
     for at, paragraph in enumerate(paragraphs):
         on_cover = on_cover and not (paragraph.rows[0].page > first_page or at in accepted or _is_prose(paragraph))
@@ -66,13 +70,20 @@ def headings_of(paragraphs: Sequence[Paragraph]) -> dict[int, int]:
             parent = parents[at]
             while parent is not None and parent not in accepted:
                 parent = parents[parent]
-            levels[at] = 1 if parent is None else levels[parent] + 1
+            # Before the first chapter, lesser numbers stand under a title such as 重要提示.
+            outermost = 2 if at < first_chapter and levels.keys() - accepted else 1
+            levels[at] = outermost if parent is None else levels[parent] + 1
             opened[levels[at] - 1 :] = [at]
         elif not (on_cover or at in markers or at in contents) and _is_title(paragraph, prominent[at], large[at]):
             # It closes no numbered chapter: an auditor's report has a large title of its own inside one.
             larger = [above for above in opened if paragraphs[above].size > _LARGER * paragraph.size]
             levels[at] = 1 + (len(larger) if large[at] else len(opened))
     return levels
+
+
+def _is_ticked(paragraphs: Sequence[Paragraph], at: int) -> bool:
+    following = paragraphs[at + 1].text if at + 1 < len(paragraphs) else ""
+    return bool(FORM_FIELD.match(following)) and width_of(paragraphs[at].text) <= _LONG_TITLE
 
 
 def _larger_than_text(paragraphs: Sequence[Paragraph], body_size: float) -> list[bool]:
@@ -123,7 +134,8 @@ def _series(paragraphs: Sequence[Paragraph], markers: dict[int, Marker], promine
     stack: list[_Series] = []
     unfinished = _unfinished(markers)
     for at, marker in markers.items():
-        new = _Series(marker.style, marker.rank, paragraphs[at].size, prominent[at], None, [at], marker.number)
+        look = bool(_FIGURE.search(marker.title)), bool(re.search(r"[)）][.．]", paragraphs[at].text[:6]))
+        new = _Series(marker.style, marker.rank, paragraphs[at].size, prominent[at], look, None, [at], marker.number)
         depth = _resumed(stack, new)
         if depth is not None:
             del stack[depth + 1 :]
@@ -155,7 +167,8 @@ def _unfinished(markers: dict[int, Marker]) -> set[int]:
 
 def _alike(one: _Series, other: _Series) -> bool:
     same_size = max(one.size, other.size) <= _LARGER * min(one.size, other.size)
-    return one.style == other.style and one.prominent == other.prominent and same_size
+    same_look = one.prominent == other.prominent and (one.prominent or one.look == other.look)
+    return one.style == other.style and same_look and same_size
 
 
 def _resumed(stack: list[_Series], new: _Series) -> int | None:

@@ -14,7 +14,7 @@ WORD_START = re.compile(r"(?<![^\s:])\S|(?<=[\d)a-zß][.—])[A-ZÄÖÜÉ](?=\w\
 SENTENCE_ENDS = '.!?»“”"—–)。'
 # A noun after one of these is part of a sentence, whatever follows it.
 IN_SENTENCE = re.compile(
-    r"\b(d[ae][smnr]|die|ein|sein|ihr|[azv][uo]?m|mit|[a-zäöü]+[tn]es|l[ea]|d[eu]|au|son|the|of|its) $"
+    r"\b(d[ae][smnr]|die|ein|sein|ihr|[azv][uo]?m|mit|[a-zäöü]+[tn]es|l[ea]|d[eu]|au|son|the|of|its)(?: [a-zäöüß]+e)? $"
 )
 LINKING_WORD = re.compile(r"\b(DE|DU|DES|ET|AUX?|SUR|EN|LE|LES|OF|AND|DER|UND) $")
 CAPITALS_RUN = re.compile(r"(?<!\S)[A-ZÀ-Þ][A-ZÀ-Þ0-9'’-]{3,}(?: [A-ZÀ-Þ][A-ZÀ-Þ0-9'’-]+)*")
@@ -101,7 +101,7 @@ def _listed(flow: Flow, vocabulary: Vocabulary, starts: list[int], colon: int, a
         if in_capitals or after_sentence:
             placed = True
         elif starts_line:
-            in_sentence = printed[0].islower() or IN_SENTENCE.search(text, max(0, start - 20), start)
+            in_sentence = printed[0].islower() or IN_SENTENCE.search(text, max(0, start - 30), start)
             placed = after_opener or not in_sentence or _starts_paragraph(flow, start)
         else:
             # In a book whose headings are capitals, such a heading counts only if the entry has no better one.

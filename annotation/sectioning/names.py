@@ -25,9 +25,9 @@ QUALIFIER = re.compile(r"\(|(?:b\.|bei|i\.|a\.|Post:?|Kr\.|Krs\.|Kreis|Bez\.|üb
 DISTRICT = re.compile(
     r"(?:[ -]+[NSOWCA08]{1,2}\.?)?[ -]*(?<![NS])\d{1,3}(?: [NSOW0]{1,2})?\.?$|(?<!\.)[ -](?:[NSOWCA]|[NS][OW0])\.?$"
 )
-ABBREVIATED = re.compile(r"(?:\b\w{1,2}|(?:\bi\. |/)\w{1,6}|\b(?:CORP|INC|LTD|ASSN|CIE))\.$")
+ABBREVIATED = re.compile(r"(?:\b\w{1,2}|(?:\bi\. |/)\w{1,6}|\b(?:CORP|INC|LTD|ASSN|CIE|Liqu?))\.$")
 PART = re.compile(r"[,;](?![^(]*\)) ?(?!$)")
-SEATED = re.compile(r",? (?:(?:mit )?Sitz(?: in|:)?|in|zu) (?=[A-ZÄÖÜ])")
+SEATED = re.compile(r",? (?:(?:mit )?Sitz(?: in|:)?|in|zu) (?=[A-ZÄÖÜ])(?!Liq|Konk|Abwickl)")
 
 
 def tidy(name: str) -> str:
@@ -40,6 +40,13 @@ def tidy(name: str) -> str:
 
 def names_a_firm(text: str) -> bool:
     return bool(LEGAL_FORM.search(text) or TRADE.search(text))
+
+
+def is_firm_line(text: str) -> bool:
+    """A firm's name, perhaps with its seat, and no sentence: its only small words are short ones."""
+    if len(text) > 120 or not re.match(r"\W{0,2}[A-ZÀ-Þ]", text) or re.search(r"[:;]|\d{4}|\b[a-zäöü]{5}", text):
+        return False
+    return names_a_firm(text) or bool(SEATED.search(text))
 
 
 def address_start(title: Flow) -> int:

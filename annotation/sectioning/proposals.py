@@ -17,7 +17,7 @@ from annotation.sectioning.entry import CutEntry
 from annotation.sectioning.flow import CHINESE, join
 from annotation.sectioning.headings import LONGEST, find_headings
 from annotation.sectioning.rows import rows_of
-from annotation.sectioning.rules import EntryMode, Rules
+from annotation.sectioning.rules import Rules
 from annotation.sectioning.vocabulary import Vocabulary, fold, is_capitals, tolerance
 
 MOST = 60  # headings proposed
@@ -25,7 +25,6 @@ MOST = 60  # headings proposed
 RUN_IN = re.compile(
     r"(?:^|(?<=[\w)—][.—] ))([^\W\d_a-zà-ÿ][^\W\d][^:：,;.()\d]{0,45}?(?: \d[^:：;]{3,22})?) ?[:：](?: |$)"
 )
-MODES: tuple[EntryMode, ...] = ("title", "page", "run-in")
 
 
 class Recurring(Struct):
@@ -70,7 +69,9 @@ def _headings(pages: Sequence[Page], vocabulary: Vocabulary) -> Iterator[tuple[s
             alone = row.short and len(row.words) <= 4 and ":" not in row.text
             if alone and (row.bold or is_capitals(row.text) or (row.gap and row.text[-1].isalpha())):
                 found.setdefault(start + len(row.text), row.text)
-        yield from ((printed, flow.text[end : end + 70].strip()) for end, printed in found.items())
+        for end, following in pairwise([*sorted(found), len(flow.text) + 1]):
+            under = flow.text[end:following].rstrip(":： ").removesuffix(found.get(following, ""))
+            yield found[end], under[:70].strip()
 
 
 def _chapters(pages: Sequence[Page]) -> Iterator[tuple[str, str]]:
@@ -114,8 +115,10 @@ def propose(pages: Sequence[Page], known: Sequence[Rules]) -> Rules:
         alias_words=tuple(word for rules in similar or known for word in rules.alias_words if len(word) > 2),
     )
     rules = structs.replace(rules, openers=_openers(pages, rules))
-    trials = [structs.replace(rules, entries=mode) for mode in MODES]
-    companies, best = max(((_whole_entries(pages, trial), trial) for trial in trials), key=lambda pair: len(pair[0]))
+    companies, best = _whole_entries(pages, rules), rules
+    for trial in (structs.replace(rules, entries="page"), structs.replace(rules, entries="run-in")):
+        if len(others := _whole_entries(pages, trial)) > 1.1 * len(companies):
+            companies, best = others, trial
     with_address = structs.replace(best, address_in_title=True)
     housed = [entry for entry in _whole_entries(pages, with_address) if "town" in entry.details]
     has_address = "address" in typed and sum("town" in entry.details for entry in companies) > len(companies) / 2

@@ -13,6 +13,7 @@ from annotation.reading.page import Line, Page, Word
 
 LETTERS = re.compile(r"[^\W\d].*[^\W\d]")
 PAGE_ROOM = 10**9  # characters; a place in a document is its page's index times this, plus its offset on the page
+LONGEST_LINE = 200  # characters; a longer one was never printed so, and is a whole paragraph
 NEIGHBOURS = 4  # pages on each side that vote on a page's number
 
 
@@ -86,7 +87,7 @@ def rows_of(page: Page, index: int) -> list[Row]:
         full = 0.8 * sorted(len(row.text) for row in rows)[len(rows) * 3 // 4]
         for row, line, above in zip(rows, lines, [lines[0], *lines], strict=False):
             row.gap = line.block != above.block
-            row.short = len(row.text) < full
+            row.short = not full <= len(row.text) <= LONGEST_LINE
     return rows
 
 

@@ -9,13 +9,14 @@ from typing import Literal
 from msgspec import Struct
 from rapidfuzz.distance import Levenshtein
 
-from annotation.sectioning.names import LEGAL_FORM, STREET, names_a_firm
+from annotation.sectioning.names import LEGAL_FORM, STREET, is_firm_line, names_a_firm
 from annotation.sectioning.rows import Row
 from annotation.sectioning.vocabulary import Listed, Vocabulary, fold, is_capitals
 
 LARGE = 1.2  # times the body type
 TITLE_LINES = 7
 LONGEST_NAME = 250  # characters, with the address
+ONCE = ("capital", "fiscal-year", "balance-sheet")
 AHEAD = 10  # lines looked at before a heading is believed to open an entry
 HEADING_LINE = re.compile(r"\W{0,3}([^:：]{2,60}?) ?[:：]")
 FIGURES = re.compile(r" \d[\d.,]* \d[\d.,]* \d[\d.,]*$|^\d[\d.,]* \d[\d.,]*$")  # a row of a table
@@ -75,6 +76,9 @@ class TitleFinder:
             heading = None if self._inside_title(row) else self.heading_of(row)
             if heading and (start := self._title_start(row, heading, ahead)) is not None:
                 yield from self._split(start, "company")
+            elif heading and (lines := self._title_above_prose(row, heading)):
+                yield from self._split(lines.start, "company")
+                self.block.title = len(lines)
             elif not heading and (start := self._alias_start(row)) is not None:
                 yield from self._split(start, "alias")
                 self.floor += 1
@@ -137,7 +141,8 @@ class TitleFinder:
             return None
         opener = heading.rank is not None or not self.rules.openers
         again = heading.key in self.seen
-        again |= heading.rank is not None and any((other.rank or 0) > heading.rank for other in self.seen.values())
+        if heading.rank is not None:
+            again |= any((other.rank or 0) > heading.rank or other.type in ONCE for other in self.seen.values())
         start = self._page_title(row) if self.rules.entries == "page" else None
         if start is not None and (first or (opener and again) or any(map(self._opens_again, self._following(ahead)))):
             return start
@@ -158,6 +163,25 @@ class TitleFinder:
         if (named and onward) or any(map(self._opens_again, onward)):
             return start
         return start if named and not self.large_titles and (apart or heading.type) else None
+
+    def _title_above_prose(self, row: Row, heading: Listed) -> range | None:
+        """In plain text, a second capital may be that of a firm, such as one wound up, that has no opening heading."""
+        again = heading.type in ONCE and any(other.type == heading.type for other in self.seen.values())
+        if row.scale is not None or not again or (self.last and self.last.type == "holdings"):
+            return None
+        rows = self.block.rows
+        starts = [
+            at
+            for at in range(self.floor, len(rows))
+            if (rows[at].gap or not _runs_on(rows[at - 1], rows[at]))
+            and (rows[at].gap or rows[at - 1].short or _ends_section(rows[at - 1].text))
+            and is_firm_line(rows[at].text)
+        ]
+        if not starts:
+            return None
+        start = next((at for at in starts if rows[at].gap), starts[0])
+        ends = (at for at in range(start, len(rows)) if _ends_section(rows[at].text) or at == start + 2)
+        return range(start, next(ends, start) + 1)
 
     def _following(self, ahead: Iterable[Row]) -> list[Listed]:
         """The next few headings, short of the next title."""
@@ -217,6 +241,13 @@ class TitleFinder:
         rows, lowest = self.block.rows, self._lowest()
         if lowest >= len(rows) or len(rows[-1].text) > LONGEST_NAME:
             return len(rows)
+        # A remark in brackets, such as "(In Konkurs.)", stands under a title and is none.
+        while len(rows) > lowest + 1 and rows[-1].text[0] == "(" and _ends_section(rows[-2].text):
+            rows = rows[:-1]
+        start = self._plain_start(rows, lowest)
+        return start if start < len(rows) else len(self.block.rows)
+
+    def _plain_start(self, rows: list[Row], lowest: int) -> int:
         start = len(rows) - 1
         gaps = [at for at in range(lowest, len(rows)) if rows[at].gap or at == 0]
         if gaps:
@@ -229,9 +260,13 @@ class TitleFinder:
                 return start
             start = len(rows) - 1
         if not self.rules.address_in_title and is_capitals(rows[start].text):
-            while start > lowest and is_capitals(rows[start - 1].text) and not _ends_section(rows[start - 1].text):
+            while start > lowest and is_capitals(above := rows[start - 1].text) and not re.search(r"\d", above):
+                if _ends_section(above):
+                    break
                 start -= 1
             return start
+        if not self.rules.address_in_title and start > lowest and re.search(r"\d\W*$|\d.*\d", rows[start - 1].text):
+            return start if _looks_like_name(rows[start:]) else len(rows)  # under a table, which has no full stop
         while start > lowest and not _ends_section(rows[start - 1].text) and not rows[start].top:
             start -= 1
         if (

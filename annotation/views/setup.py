@@ -35,10 +35,10 @@ def chosen_book(project: Project, given: QueryDict) -> Document | None:
 
 
 def titles_of(project: Project) -> dict[str, str]:
-    """The project's section types, then those that a preset can lend."""
+    """The project's section types, then those that a preset can lend, which are added once a rule uses them."""
     own = dict(project.types.values_list("key", "title"))
     spare = service.spare_types(project)
-    return own | {key: _("%(title)s (new)") % {"title": tagset.title or key} for key, tagset in spare.items()}
+    return own | {key: tagset.title or key for key, tagset in spare.items()}
 
 
 def setup(request: Request, pk: int) -> HttpResponse:
@@ -90,6 +90,7 @@ def preview_of(book: Document, rules: Rules, given: QueryDict, titles: Mapping[s
         for entry in within
     ]
     counts = Counter(key for outline in outlines for key in outline.types if key in titles)
+    doubtful = titled_suspects(outlines, titles)
     return {
         "book": book,
         "page": index + 1,
@@ -99,7 +100,8 @@ def preview_of(book: Document, rules: Rules, given: QueryDict, titles: Mapping[s
         "kinds": Counter(entry.kind for entry in within),
         "counts": [(titles[key], count) for key, count in counts.most_common()],
         "shown": on_page(trial.entries, index, titles),
-        "trial_suspects": titled_suspects(outlines, titles),
+        "trial_suspects": doubtful,
+        "alarms": len({id(entry) for cause, _title, entries in doubtful if cause != "none" for entry in entries}),
     }
 
 
