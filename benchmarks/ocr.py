@@ -6,11 +6,14 @@ Usage: python benchmarks/ocr.py [REFERENCE_FOLDER] [--only errors|speed] [--page
 import argparse
 import os
 import re
+import shutil
 import subprocess
 import tempfile
-import time
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -19,7 +22,9 @@ from rapidfuzz.distance import Levenshtein
 
 from annotation.reading import Page, list_pages, read_pages
 from annotation.reading.languages import LANGUAGES, model_for
+from annotation.reading.ocr import read_prepared
 from annotation.reading.prepare import positive, prepare, survey
+from annotation.reading.reader import cores
 from annotation.text import InputError
 
 SCANS = [  # below samples/: the scan, its transcription, its language
@@ -49,14 +54,15 @@ def text_of(pages: Iterable[Page]) -> str:
     return "\n".join(line.text for page in pages for line in page.lines)
 
 
-def images_of(path: Path, folder: Path) -> list[Path]:
-    """Tesseract reads no PDF, so it gets the pages at 300 dpi, as its manual advises."""
+def images_of(path: Path, folder: Path, *, rendered: bool) -> list[Path]:
+    """Tesseract reads no PDF. It gets each page at 300 dpi, or the scan that the page holds."""
     if path.suffix != ".pdf":
         return [path]
     saved = []
     for number, page in enumerate(pdfium.PdfDocument(path)):
+        scan = max(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]), key=lambda picture: picture.get_px_size())
         saved.append(folder / f"{path.stem}-{number}.tif")
-        page.render(scale=300 / 72).to_pil().save(saved[-1], dpi=(300, 300))
+        (page.render(scale=300 / 72) if rendered else scan.get_bitmap()).to_pil().save(saved[-1])
     return saved
 
 
@@ -65,54 +71,75 @@ def plain(image: Path, language: str) -> str:
     return subprocess.run(command, capture_output=True, check=True, env=ONE_THREAD).stdout.decode()
 
 
+def faults(truth: str, text: str) -> tuple[int, int]:
+    """Wrong characters; and words of the transcription that were read nowhere, which order does not affect."""
+    text = comparable(text)
+    missed = Counter(re.findall(r"\w+", truth)) - Counter(re.findall(r"\w+", text))
+    return Levenshtein.distance(truth, text), missed.total()
+
+
 def errors(samples: Path, folder: Path) -> None:
-    print("| Scan | Characters | Errors, plain Tesseract | Errors, ours | Fewer |\n|---|--:|--:|--:|--:|")
+    print("| Scan | Characters | Errors, plain | Errors, ours | Fewer | Words missed, plain | Words missed, ours |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     rows = []
     for scan, transcription, language in SCANS:
         path = samples / transcription
         truth = comparable(path.read_text("utf-8") if path.suffix == ".txt" else text_of(read(path, language)))
-        theirs = "\n".join(plain(image, language) for image in images_of(samples / scan, folder))
-        ours = text_of(read(samples / scan, language))
-        rows.append((len(truth), *(Levenshtein.distance(truth, comparable(text)) for text in (theirs, ours))))
+        tries = [  # plain Tesseract is given the better of the two
+            "\n".join(plain(image, language) for image in images_of(samples / scan, folder, rendered=rendered))
+            for rendered in ([True, False] if scan.endswith(".pdf") else [False])
+        ]
+        theirs = min(faults(truth, text) for text in tries)
+        rows.append((len(truth), *theirs, *faults(truth, text_of(read(samples / scan, language)))))
         print(error_row(Path(scan).name, *rows[-1]), flush=True)
     print(error_row("All", *map(sum, zip(*rows, strict=True))), end="\n\n")
 
 
-def error_row(name: str, length: int, theirs: int, ours: int) -> str:
+def error_row(name: str, length: int, theirs: int, their_words: int, ours: int, our_words: int) -> str:
     counts = " | ".join(f"{count} ({count / length:.1%})" for count in (theirs, ours))
-    return f"| {name} | {length} | {counts} | {1 - ours / theirs:.0%} |"
+    return f"| {name} | {length} | {counts} | {1 - ours / theirs:.0%} | {their_words} | {our_words} |"
+
+
+def timed(work: Callable[[], object]) -> tuple[float, float]:
+    """Seconds on the clock, and of processor time including Tesseract's."""
+    before = os.times()
+    work()
+    after = os.times()
+    return after.elapsed - before.elapsed, sum(after[:4]) - sum(before[:4])
 
 
 def speed(samples: Path, folder: Path, count: int) -> None:
-    """Ours starts from the raw scans, and its time includes preparing them, the second look and the page images."""
-    scans = [samples / "handbook-1937/page-462.jpg", *images_of(samples / "scans/directory-4.pdf", folder)]
-    book = folder / "book"
-    book.mkdir()
+    scans = [samples / SCANS[3][0], *images_of(samples / SCANS[1][0], folder, rendered=False)]
+    (book := folder / "book").mkdir()
     prepared = []
     for number in range(count):
-        scan = scans[number % len(scans)]
-        (book / f"{number}{scan.suffix}").write_bytes(scan.read_bytes())
+        scan = shutil.copy(scans[number % len(scans)], book / f"{number}.tif")
         grey = positive(Image.open(scan))
         found = survey(grey)
         assert found
-        prepared.append(folder / f"prepared-{number}.tif")
-        prepare(grey, found, LANGUAGES["de"].letter).image.save(prepared[-1], dpi=(300, 300))
+        prepared.append(prepare(grey, found, LANGUAGES["de"].letter))
+        prepared[-1].image.save(folder / f"{number}.tif", dpi=(300, 300))
 
-    started = time.perf_counter()
-    for image in prepared:
-        plain(image, "de")
-    between = time.perf_counter()
-    list(read(book, "de", images=True))
-    theirs, ours = 60 * count / (between - started), 60 * count / (time.perf_counter() - between)
-    print("| Pages | Pages a minute, one Tesseract on prepared images | Ours, from the raw scans | Ratio |")
-    print(f"|--:|--:|--:|--:|\n| {count} | {theirs:.1f} | {ours:.1f} | {ours / theirs:.2f} |")
+    with ThreadPoolExecutor(cores()) as pool:
+        ways = {
+            "One single-threaded Tesseract, prepared images": lambda: [
+                plain(folder / f"{number}.tif", "de") for number in range(count)
+            ],
+            "Ours, the same prepared images": lambda: list(pool.map(read_prepared, prepared, repeat(model_for("de")))),
+            "Ours, from raw scans to layout and page images": lambda: list(read(book, "de", images=True)),
+        }
+        times = {title: timed(work) for title, work in ways.items()}
+    print(f"| {count} pages, {cores()} cores | Pages a minute | Ratio | Processor seconds a page |\n|---|--:|--:|--:|")
+    yardstick = next(iter(times.values()))[0]
+    for title, (seconds, processor) in times.items():
+        print(f"| {title} | {60 * count / seconds:.1f} | {yardstick / seconds:.2f} | {processor / count:.2f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reference", nargs="?", type=Path, default=Path("../shared"))
     parser.add_argument("--only", choices=["errors", "speed"])
-    parser.add_argument("--pages", type=int, default=16, help="for the comparison of speed")
+    parser.add_argument("--pages", type=int, default=12, help="for the comparison of speed")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if options.only != "speed":

@@ -120,7 +120,10 @@ class Archive:
         # Python unpacks the other methods without a bound on memory.
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Unreadable("this is packed by an unusual method. Pack the ZIP again with the standard one, Deflate.")
-        return self.zip.open(entry)
+        try:
+            return self.zip.open(entry)
+        except (NotImplementedError, ValueError) as error:
+            raise zipfile.BadZipFile from error
 
     def local(self, member: str) -> Path:
         """An unpacked copy, for files of many pages: inside a ZIP, every seek starts again from the beginning."""

@@ -24,7 +24,7 @@ def _opened(stream: IO[bytes]) -> Iterator[Image.Image]:
         yield Image.open(stream, formats=FORMATS)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise Unreadable(TOO_LARGE) from error
-    except (OSError, SyntaxError, ValueError, TypeError, KeyError, EOFError) as error:  # Pillow's decoders raise all
+    except (OSError, SyntaxError, ValueError, TypeError, LookupError, EOFError) as error:  # all seen from Pillow
         raise Unreadable("the image is damaged or cut short. Copy or export it again.") from error
 
 

@@ -41,12 +41,17 @@ def mend(page: Page, prepared: Prepared, model: str) -> None:
         if row.lines and _worth(words) > _worth([word for old in row.lines for word in old.words]):
             line.block = row.lines[0].block
             page.lines = [old for old in page.lines if not any(old is gone for gone in row.lines)]
-        elif not row.lines and mean_confidence(words) > 0.6 and re.search(r"\w\w\w|\d", line.text):
+        elif not row.lines and _is_text(line):
             line.block = block = block + 1
         else:
             continue
         line.size = result.lines[0].size
         page.lines.append(line)
+
+
+def _is_text(line: Line) -> bool:
+    """A lone digit may be a page's number, but a broken letter often passes for one."""
+    return mean_confidence(line.words) > (0.6 if line.text[1:] else 0.8) and bool(re.search(r"\w\w\w|\d", line.text))
 
 
 def _worth(words: list[Word]) -> float:

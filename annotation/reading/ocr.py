@@ -11,7 +11,7 @@ from annotation.reading.images import display_sized
 from annotation.reading.languages import LANGUAGES, model_for
 from annotation.reading.mending import mend
 from annotation.reading.page import Line, Page, mean_confidence
-from annotation.reading.prepare import Prepared, levelled, positive, prepare, survey
+from annotation.reading.prepare import Prepared, Survey, levelled, positive, prepare, survey
 from annotation.reading.second_look import look_again
 
 LEGIBLE = 0.55  # a page read with less confidence may be upside down
@@ -26,31 +26,27 @@ def recognise(image: Image.Image, language: str) -> tuple[Page, Image.Image]:
     if found is None:
         return Page([], image.width, image.height), image
     turn = _best_turn(grey, model, letter) if found.sideways else 0
-    page, prepared = _read(grey, turn, model, letter) if turn else _read_as(prepare(grey, found, letter), model)
+    prepared = _turned(grey, turn, letter) if turn else prepare(grey, found, letter)
+    page = read_prepared(prepared, model)
     if not found.sideways and _confidence(page) < LEGIBLE and (turn := _best_turn(grey, model, letter)):
-        page, prepared = _read(grey, turn, model, letter)
-    mend(page, prepared, model)
-    look_again(page, prepared, model)
+        prepared = _turned(grey, turn, letter)
+        page = read_prepared(prepared, model)
     page.lines = [line for line in page.lines if not _is_ornament(line)]
     _find_bold(page, prepared)
     shown = display_sized(image).rotate(turn, expand=True)
     return page, levelled(shown, prepared.skew, Image.Resampling.BILINEAR)
 
 
-def _turned(grey: Image.Image, turn: int, letter: float) -> Prepared | None:
+def read_prepared(prepared: Prepared, model: str) -> Page:
+    [page] = tesseract.run([prepared.image], model, tesseract.WHOLE_PAGE)
+    mend(page, prepared, model)
+    look_again(page, prepared, model)
+    return page
+
+
+def _turned(grey: Image.Image, turn: int, letter: float) -> Prepared:
     grey = grey.rotate(turn, expand=True)
-    found = survey(grey)
-    return found and prepare(grey, found, letter)
-
-
-def _read(grey: Image.Image, turn: int, model: str, letter: float) -> tuple[Page, Prepared]:
-    prepared = _turned(grey, turn, letter)
-    assert prepared, "a turn is only chosen if print was read in it"
-    return _read_as(prepared, model)
-
-
-def _read_as(prepared: Prepared, model: str) -> tuple[Page, Prepared]:
-    return tesseract.run([prepared.image], model, tesseract.WHOLE_PAGE)[0], prepared
+    return prepare(grey, survey(grey) or Survey(letter, 0, False), letter)
 
 
 def _confidence(page: Page) -> float:
@@ -61,16 +57,15 @@ def _best_turn(grey: Image.Image, model: str, letter: float) -> int:
     """Read a patch each way up. This is surer than Tesseract's own detection, and needs no further file."""
     patches = {}
     for turn in (0, 90):
-        if prepared := _turned(grey, turn, letter):
-            patches[turn] = _densest_patch(prepared)
-            patches[turn + 180] = patches[turn].rotate(180)
+        patches[turn] = _densest_patch(_turned(grey, turn, letter))
+        patches[turn + 180] = patches[turn].rotate(180)
     pages = tesseract.run(list(patches.values()), model, tesseract.ONE_BLOCK)
     scores = {
         turn: sum(len(word.text) for line in page.lines for word in line.words if (word.confidence or 0) > 0.75)
         for turn, page in zip(patches, pages, strict=True)
     }
-    best = max(scores, key=scores.__getitem__, default=0)
-    return best if scores and scores[best] > 1.5 * scores.get(0, 0) + 5 else 0
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > 1.5 * scores[0] + 5 else 0
 
 
 def _densest_patch(prepared: Prepared) -> Image.Image:

@@ -87,7 +87,10 @@ def _is_scan(page: pdfium.PdfPage, pictures: list[pdfium.PdfImage]) -> bool:
 
 def _render(page: pdfium.PdfPage, scale: float) -> pdfium.PdfBitmap:
     width, height = page.get_size()
-    return page.render(scale=min(scale, (MOST_PIXELS / (width * height)) ** 0.5, 20_000 / max(width, height)))
+    try:
+        return page.render(scale=min(scale, (MOST_PIXELS / (width * height)) ** 0.5, 20_000 / max(width, height)))
+    except (ValueError, ZeroDivisionError) as error:
+        raise Unreadable("this page, or the scan on it, has no size. Export the PDF again.") from error
 
 
 def _shown(page: pdfium.PdfPage) -> Image.Image:

@@ -44,6 +44,7 @@ REFUSED = {
     "huge.png": (png_that_claims(60_000), "million pixels"),
     "other.xml": (b'<?xml version="1.0"?><invoice/>', "not ALTO"),
     "mets.xml": (mets("1.xml"), "only lists other files"),
+    "flat.pdf": (pdf(SMALL).replace(b"/Width 180", b"/Width 0  "), "no size"),
     "far.xml": (alto(LINES).replace(b'HPOS="100"', b'HPOS="1e999"'), "not a usable number"),
 }
 
@@ -137,10 +138,10 @@ def damaged(data, chance):
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", SOUND)
-def test_a_damaged_file_is_read_or_refused_by_name(tmp_path, monkeypatch, name, rounds=40):
+def test_a_damaged_file_is_read_or_refused_by_name(tmp_path, monkeypatch, name):
     monkeypatch.setattr(ocr, "recognise", lambda image, language: (Page([], *image.size), image))
     chance, refusals = random.Random(name), []
-    for _ in range(rounds):
+    for _ in range(60):
         data = damaged(SOUND[name], chance)
         try:
             results = read(tmp_path, name, packed({name: data, "1.txt": "a"}) if name == "mets.xml" else data)

@@ -108,4 +108,5 @@ def page_of(lines: list[Line], width: str | int | None, height: str | int | None
         line.words = _unspaced_chinese(line.words)
         line.box = line.box or enclosing(word.box for word in line.words)
     _, _, right, bottom = enclosing(line.box for line in lines) or (0, 0, 0, 0)
-    return Page(lines, coordinate(width or 0) or right, coordinate(height or 0) or bottom)
+    across, down = coordinate(width or 0), coordinate(height or 0)
+    return Page(lines, across if across > 0 else max(right, 0), down if down > 0 else max(bottom, 0))
