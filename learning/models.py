@@ -3,7 +3,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import SectionType
+from annotation.models import Section, SectionType
 
 
 class ModelVersion(models.Model):
@@ -13,6 +13,7 @@ class ModelVersion(models.Model):
     trained_on = models.PositiveIntegerField(default=0)  # verified sections
     signature = models.CharField(max_length=64, blank=True)  # of what it learned from
     engine = models.CharField(max_length=20, default="crf")
+    network = models.BigIntegerField(null=True)  # the NeuralModel that advises it, which may since have been replaced
     may_accept = models.BooleanField(default=False)  # it has enough evidence from this project
     scores = models.JSONField(default=dict)  # a learning.core.metrics.summary
     report = models.JSONField(default=dict)  # a learning.services.reports.Report
@@ -70,3 +71,50 @@ class Borrowed(models.Model):
 
     def __str__(self) -> str:
         return f"examples borrowed for {self.type}"
+
+
+class EngineChoice(models.Model):
+    """What goes with a type's engine."""
+
+    type = models.OneToOneField(SectionType, models.CASCADE, primary_key=True, related_name="+")
+    encoder = models.CharField(max_length=300, blank=True)
+    comparison = models.JSONField(default=list)  # of learning.core.contest.Result, quickest engine first
+
+    def __str__(self) -> str:
+        return f"engine of {self.type}"
+
+
+class NeuralModel(models.Model):
+    """A trained network. Only the neural queue loads it; rounds use the scores that it has stored."""
+
+    type = models.ForeignKey(SectionType, models.CASCADE, related_name="networks")
+    engine = models.CharField(max_length=20)
+    encoder = models.CharField(max_length=300, blank=True)
+    file = models.FileField(max_length=300)
+    labels = models.JSONField()
+    evidence = models.TextField()  # a list of learning.core.evidence.Evidence
+    scores = models.JSONField()  # a learning.core.metrics.summary
+    trained_on = models.PositiveIntegerField()  # verified sections
+    seconds = models.FloatField()
+    readings = models.PositiveIntegerField(default=0)  # how often it has caught up with the open sections
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.engine} network of {self.type}"
+
+
+class StoredScores(models.Model):
+    network = models.ForeignKey(NeuralModel, models.CASCADE, related_name="stored")
+    section = models.ForeignKey(Section, models.CASCADE, related_name="+")
+    fingerprint = models.CharField(max_length=16)  # of the text as it was read
+    data = models.BinaryField()  # see learning.engines.neural.advice
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["network", "section"], name="one_reading_per_section")]
+        indexes = [models.Index(fields=["network", "fingerprint"], name="scores_by_text")]
+
+    def __str__(self) -> str:
+        return f"scores of section {self.section_id}"

@@ -79,7 +79,7 @@ if os.environ.get("DATABASE_URL"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # A round never waits behind a book's OCR, nor an export behind either.
-QUEUES = ["rounds", "reading", "data"]
+QUEUES = ["rounds", "reading", "data", "neural"]
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": QUEUES}}
 
 MEDIA_ROOT = DATA / "files"

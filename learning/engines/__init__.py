@@ -18,6 +18,7 @@ ENGINES = {
     "bilstm": "learning.engines.neural.bilstm:BiLstm",
     "bert": "learning.engines.neural.bert:Bert",
 }
+ADVISED = "advised"  # what rounds train where a neural engine is chosen: see learning.engines.neural.advice
 
 Progress = Callable[[int, int], None]  # steps done, steps in all. It may raise, to cancel
 
@@ -56,11 +57,13 @@ class Engine(Protocol):
 
 
 def engine_class(name: str) -> type[Engine]:
+    if name == ADVISED:
+        return resolve_name("learning.engines.neural.advice:Advised")
     if name not in ENGINES:
         raise InputError(f"There is no engine “{name}”. Choose from {', '.join(ENGINES)}.")
     try:
         return resolve_name(ENGINES[name])
     except ModuleNotFoundError as error:
         raise InputError(
-            f"The engine {name} needs the package {error.name}. Install it with: pip install -e '.[neural]'"
+            f"The engine {name} needs the package {error.name}. Install it with: scripts/start --neural"
         ) from error

@@ -27,6 +27,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="EngineChoice",
+            fields=[
+                (
+                    "type",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="annotation.sectiontype",
+                    ),
+                ),
+                ("encoder", models.CharField(blank=True, max_length=300)),
+                ("comparison", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name="ModelVersion",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -35,6 +52,7 @@ class Migration(migrations.Migration):
                 ("trained_on", models.PositiveIntegerField(default=0)),
                 ("signature", models.CharField(blank=True, max_length=64)),
                 ("engine", models.CharField(default="crf", max_length=20)),
+                ("network", models.BigIntegerField(null=True)),
                 ("may_accept", models.BooleanField(default=False)),
                 ("scores", models.JSONField(default=dict)),
                 ("report", models.JSONField(default=dict)),
@@ -52,6 +70,33 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["type_id", "number"],
+            },
+        ),
+        migrations.CreateModel(
+            name="NeuralModel",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("engine", models.CharField(max_length=20)),
+                ("encoder", models.CharField(blank=True, max_length=300)),
+                ("file", models.FileField(max_length=300, upload_to="")),
+                ("labels", models.JSONField()),
+                ("evidence", models.TextField()),
+                ("scores", models.JSONField()),
+                ("trained_on", models.PositiveIntegerField()),
+                ("seconds", models.FloatField()),
+                ("readings", models.PositiveIntegerField(default=0)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                (
+                    "type",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="networks",
+                        to="annotation.sectiontype",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
@@ -101,6 +146,26 @@ class Migration(migrations.Migration):
                 "ordering": ["id"],
             },
         ),
+        migrations.CreateModel(
+            name="StoredScores",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("fingerprint", models.CharField(max_length=16)),
+                ("data", models.BinaryField()),
+                (
+                    "network",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="stored", to="learning.neuralmodel"
+                    ),
+                ),
+                (
+                    "section",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.section"
+                    ),
+                ),
+            ],
+        ),
         migrations.AddConstraint(
             model_name="modelversion",
             constraint=models.UniqueConstraint(fields=("type", "number"), name="one_version_per_number"),
@@ -110,5 +175,13 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("in_use", True)), fields=("type",), name="one_version_in_use"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="storedscores",
+            index=models.Index(fields=["network", "fingerprint"], name="scores_by_text"),
+        ),
+        migrations.AddConstraint(
+            model_name="storedscores",
+            constraint=models.UniqueConstraint(fields=("network", "section"), name="one_reading_per_section"),
         ),
     ]

@@ -17,6 +17,8 @@ def request_round(section_type: SectionType) -> Job | None:
 
 
 def round_job(job: Job, type_id: int) -> None:
+    from learning.services.engines import request_upkeep
     from learning.services.rounds import run_round
 
     run_round(SectionType.objects.get(pk=type_id), lambda done, total: jobs.report(job, done, total))
+    request_upkeep(SectionType.objects.get(pk=type_id))

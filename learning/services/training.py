@@ -15,8 +15,10 @@ from annotation.text.edit import keep_spans
 from learning.core.metrics import summary
 from learning.core.model import Model
 from learning.core.training import train
-from learning.models import Borrowed, Round
+from learning.models import Borrowed, NeuralModel, Round
+from learning.services.engines import network_in_use
 from learning.services.reports import report_on
+from learning.services.stored_advice import advised_by, first_evidence
 from learning.services.versions import load_version, put_in_use, store_version, version_in_use
 
 MOST_ACCEPTED = 500  # sections that a type which learns from accepted ones adds to the verified
@@ -59,11 +61,12 @@ def language_of(section_type: SectionType) -> str:
     return (documents.order_by("-count", "language").first() or [""])[0]
 
 
-def signature_of(section_type: SectionType, verified: Mapping[int, TaggedText]) -> str:
+def signature_of(section_type: SectionType, verified: Mapping[int, TaggedText], network: NeuralModel | None) -> str:
     """Differs whenever a model trained now could differ. Titles, guidelines and thresholds teach nothing."""
     tagset = section_type.tagset
     labels = [(label.id, label.kind, label.retired, label.merged_into) for label in tagset.labels]
     lesson = [list(verified.values()), labels, [shape.labels for shape in tagset.shapes]]
+    lesson.append([network.pk, network.readings] if network else [])
     return hashlib.sha256(
         msgspec.json.encode([lesson, borrowed_tags(section_type), section_type.train_on_accepted])
     ).hexdigest()
@@ -84,18 +87,22 @@ def train_on(
     )
 
 
-def offer(section_type: SectionType, model: Model, verified: Mapping[int, TaggedText]) -> str:
+def offer(
+    section_type: SectionType, model: Model, verified: Mapping[int, TaggedText], network: NeuralModel | None
+) -> str:
     """Keep a new model, and put it in use unless it is clearly worse or an admin holds on to another."""
     current = version_in_use(section_type)
     version = store_version(
         section_type,
         model,
+        engine=network.engine if network else "crf",
+        network=network and network.pk,
         trained_on=len(verified),
-        signature=signature_of(section_type, verified),
+        signature=signature_of(section_type, verified, network),
         scores=summary(model.checked(), section_type.accept_at),
         report=msgspec.to_builtins(report_on(model, verified)),
     )
-    if current and not current.held and verified:
+    if current and not current.held and verified and current.network == version.network:
         old = load_version(current)
         # After a change of labels, the old model's merits are beside the point.
         if old.facts.labels == model.facts.labels and model.clearly_worse_than(old, list(verified.values())):
@@ -108,10 +115,14 @@ def offer(section_type: SectionType, model: Model, verified: Mapping[int, Tagged
 def refresh_model(section_type: SectionType, verified: Mapping[int, TaggedText], unlabelled: Sequence[str]) -> str:
     """Train the quick engine, if there is anything new to learn."""
     current = version_in_use(section_type)
-    newest = section_type.versions.filter(engine="crf").last()
-    if current and newest and newest.signature == signature_of(section_type, verified):
+    newest, network = section_type.versions.last(), network_in_use(section_type)
+    if current and newest and newest.signature == signature_of(section_type, verified, network):
         return Round.Outcome.HELD if current.held else Round.Outcome.UNCHANGED if verified else Round.Outcome.STARTER
     if not any(example.spans for example in [*verified.values(), *starter_of(section_type)]):
         return Round.Outcome.UNTRAINED
-    evidence = load_version(newest).evidence_on(list(verified.values())) if newest else []
-    return offer(section_type, train_on(section_type, verified, unlabelled, evidence=evidence), verified)
+    if newest and newest.network == (network and network.pk):
+        evidence = load_version(newest).evidence_on(list(verified.values()))
+    else:
+        evidence = first_evidence(network, verified.values())
+    model = train_on(section_type, verified, unlabelled, evidence=evidence, **advised_by(network))
+    return offer(section_type, model, verified, network)

@@ -16,9 +16,10 @@ from django.db.models import Max
 from annotation.models import SectionType
 from learning.core.model import Model
 from learning.models import ModelVersion
+from learning.services.stored_advice import with_advice
 
 
-def store_version(section_type: SectionType, model: Model, **fields: Any) -> ModelVersion:
+def write_model(section_type: SectionType, model: Model) -> str:
     packed = io.BytesIO()
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -27,25 +28,30 @@ def store_version(section_type: SectionType, model: Model, **fields: Any) -> Mod
         model.save(Path(folder))
         for path in Path(folder).rglob("*"):
             archive.write(path, path.relative_to(folder))
+    return default_storage.save(f"models/{section_type.pk}/{uuid.uuid4().hex}.zip", ContentFile(packed.getvalue()))
+
+
+def store_version(section_type: SectionType, model: Model, **fields: Any) -> ModelVersion:
     # The file first: a worker killed in between leaves a stray file, never a version without one.
-    name = default_storage.save(f"models/{section_type.pk}/{uuid.uuid4().hex}.zip", ContentFile(packed.getvalue()))
+    name = write_model(section_type, model)
     with transaction.atomic():
-        # The quick and the neural queue may both finish a model of this type.
         SectionType.objects.select_for_update().get(pk=section_type.pk)
         number = (section_type.versions.aggregate(last=Max("number"))["last"] or 0) + 1
         known = {"engine": model.facts.engine, "may_accept": model.may_accept}
         return ModelVersion.objects.create(type=section_type, number=number, file=name, **known | fields)
 
 
-@lru_cache(maxsize=8)
-def load_file(name: str) -> Model:
+def read_model(name: str) -> Model:
     with tempfile.TemporaryDirectory() as folder, default_storage.open(name) as file, zipfile.ZipFile(file) as archive:
         archive.extractall(folder)
         return Model.load(Path(folder))
 
 
+load_file = lru_cache(maxsize=8)(read_model)
+
+
 def load_version(version: ModelVersion) -> Model:
-    return load_file(version.file.name)
+    return with_advice(load_file(version.file.name), version)
 
 
 def version_in_use(section_type: SectionType) -> ModelVersion | None:
