@@ -87,7 +87,7 @@ def right_company(pages: list[Page], entries: list[CutEntry], heading: str) -> s
     lines = [(index, line.box, line.text) for index, page in enumerate(pages) for line in page.lines if line.box]
     lines.sort(key=lambda line: (line[0], line[1][0] > 0.42 * pages[line[0]].width, line[1][1] + line[1][3]))
     owners = {
-        (box.page, box.top): entry.name
+        (box.page, box.left > 0.42 * pages[box.page].width, box.top): entry.name
         for entry in entries
         for section in entry.sections
         if entry.kind == "company" and section.heading == heading
@@ -97,9 +97,10 @@ def right_company(pages: list[Page], entries: list[CutEntry], heading: str) -> s
     right = 0
     for at in places:
         page, box, _ = lines[at]
-        name = next((owners[page, top] for top in range(box[1] - 5, box[3]) if (page, top) in owners), "")
+        keys = ((page, box[0] > 0.42 * pages[page].width, top) for top in range(box[1] - 5, box[3]))
+        name = next((owners[key] for key in keys if key in owners), "")
         for _, _, text in reversed(lines[max(0, at - 150) : at] if name else []):
-            if len(text) > 3 and name.startswith(text.rstrip("-,. ")[:12]):
+            if len(text) > 2 and name.startswith(text.rstrip("-,. ")[:12]):
                 right += 1
                 break
             if text.startswith((heading + ":", "Geschäftsjahr:", "Gefolgschaft:")):

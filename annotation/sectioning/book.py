@@ -12,7 +12,8 @@ from annotation.sectioning.headings import find_headings, with_colons
 from annotation.sectioning.rows import Row, numbered, rows_of, split_row
 from annotation.sectioning.rules import Rules
 from annotation.sectioning.run_in import pattern_blocks, run_in_blocks
-from annotation.sectioning.titles import Block, see_word, title_blocks
+from annotation.sectioning.title_lines import see_word
+from annotation.sectioning.titles import Block, title_blocks
 from annotation.sectioning.vocabulary import Vocabulary
 
 LONGEST_ENTRY = 30  # pages; beyond that the rules have lost the thread, and memory is kept bounded

@@ -6,7 +6,8 @@ from fnmatch import translate
 
 from annotation.sectioning.flow import join
 from annotation.sectioning.rows import Row, split_row
-from annotation.sectioning.titles import HEADING_LINE, Block, see_word, with_lookahead
+from annotation.sectioning.title_lines import see_word
+from annotation.sectioning.titles import HEADING_LINE, Block, with_lookahead
 from annotation.sectioning.vocabulary import Vocabulary, is_capitals
 
 NAME = re.compile(r"\W{0,2}(?P<name>[A-ZÀ-Þ][^:(—]{5,120}?)(?P<place> ?\([^)]{2,30}\))?(?= ?[:(—])")

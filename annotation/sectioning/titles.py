@@ -7,20 +7,27 @@ from itertools import islice, takewhile
 from typing import Literal
 
 from msgspec import Struct
-from rapidfuzz.distance import Levenshtein
 
-from annotation.sectioning.names import LEGAL_FORM, STREET, is_firm_line, names_a_firm
+from annotation.sectioning.names import is_firm_line, names_a_firm
 from annotation.sectioning.rows import Row
+from annotation.sectioning.title_lines import (
+    LARGE,
+    LONGEST_NAME,
+    ends_section,
+    is_large,
+    is_speck,
+    looks_like_name,
+    runs_on,
+    same_title,
+    see_word,
+)
 from annotation.sectioning.vocabulary import Listed, Vocabulary, fold, is_capitals
 
-LARGE = 1.2  # times the body type
 TITLE_LINES = 7
-LONGEST_NAME = 250  # characters, with the address
 ONCE = ("capital", "fiscal-year", "balance-sheet")
 AHEAD = 10  # lines looked at before a heading is believed to open an entry
 HEADING_LINE = re.compile(r"\W{0,3}([^:：]{2,60}?) ?[:：]")
 FIGURES = re.compile(r" \d[\d.,]* \d[\d.,]* \d[\d.,]*$|^\d[\d.,]* \d[\d.,]*$")  # a row of a table
-LEADING_WORD = re.compile(r"([a-zſ]+\.?):?(?= \W?[A-ZÀ-Þ])")
 UNLISTED = re.compile(r"[^\W\d_a-z][^\W\d]+(?:[-'’ ][^\W\d]+){0,3}")
 
 
@@ -30,14 +37,6 @@ class Block(Struct):
     kind: Literal["company", "alias", "unassigned"]
     rows: list[Row]
     title: int = 0
-
-
-def is_large(row: Row) -> bool:
-    return (row.scale or 0) >= LARGE or (row.bold and ":" not in row.text)
-
-
-def is_speck(row: Row) -> bool:
-    return len(row.text) < 3 or not re.search(r"[^\W\d]", row.text)
 
 
 def with_lookahead(rows: Iterable[Row]) -> Iterator[tuple[Row, deque[Row]]]:
@@ -173,14 +172,14 @@ class TitleFinder:
         starts = [
             at
             for at in range(self.floor, len(rows))
-            if (rows[at].gap or not _runs_on(rows[at - 1], rows[at]))
-            and (rows[at].gap or rows[at - 1].short or _ends_section(rows[at - 1].text))
+            if (rows[at].gap or not runs_on(rows[at - 1], rows[at]))
+            and (rows[at].gap or rows[at - 1].short or ends_section(rows[at - 1].text))
             and is_firm_line(rows[at].text)
         ]
         if not starts:
             return None
         start = next((at for at in starts if rows[at].gap), starts[0])
-        ends = (at for at in range(start, len(rows)) if _ends_section(rows[at].text) or at == start + 2)
+        ends = (at for at in range(start, len(rows)) if ends_section(rows[at].text) or at == start + 2)
         return range(start, next(ends, start) + 1)
 
     def _following(self, ahead: Iterable[Row]) -> list[Listed]:
@@ -199,7 +198,7 @@ class TitleFinder:
         rows, start = self.block.rows, self._plain_lines()
         if heading.rank is not None and row.scale is None:
             return start
-        if start == len(rows) or not self._stands_apart(start) or not _looks_like_name(rows[start:]):
+        if start == len(rows) or not self._stands_apart(start) or not looks_like_name(rows[start:]):
             return None
         return start if heading.rank is not None or row.scale is None else None
 
@@ -210,7 +209,7 @@ class TitleFinder:
             if rows[at].page != row.page:
                 break
             if at == 0 or rows[at - 1].page != row.page:
-                return at if _looks_like_name(rows[at : at + 1]) and at >= self.block.title else None
+                return at if looks_like_name(rows[at : at + 1]) and at >= self.block.title else None
         alone = len(rows) > self.floor and row.scale is None and rows[-1].text.isupper() and rows[-1].text[-1].isalpha()
         return self._plain_lines() if alone else None
 
@@ -226,11 +225,11 @@ class TitleFinder:
         start = end
         while start > lowest and not (rows[start].top and not is_large(rows[start - 1])):
             above = rows[start - 1]
-            if rows[start].gap and not _same_title(above, rows[start]):
+            if rows[start].gap and not same_title(above, rows[start]):
                 break
             # A line of a title can measure small: narrow letters, or a long name set tighter.
             within = above.gap or above.top or (start - 1 > lowest and is_large(rows[start - 2]))
-            if not (is_large(above) or (within and not _ends_section(above.text))):
+            if not (is_large(above) or (within and not ends_section(above.text))):
                 break
             start -= 1
         apart = rows[start].gap or rows[start].top
@@ -242,7 +241,7 @@ class TitleFinder:
         if lowest >= len(rows) or len(rows[-1].text) > LONGEST_NAME:
             return len(rows)
         # A remark in brackets, such as "(In Konkurs.)", stands under a title and is none.
-        while len(rows) > lowest + 1 and rows[-1].text[0] == "(" and _ends_section(rows[-2].text):
+        while len(rows) > lowest + 1 and rows[-1].text[0] == "(" and ends_section(rows[-2].text):
             rows = rows[:-1]
         start = self._plain_start(rows, lowest)
         return start if start < len(rows) else len(self.block.rows)
@@ -254,20 +253,20 @@ class TitleFinder:
             start = gaps.pop()
             gaps = [at for at in range(lowest, start) if at in gaps or rows[at].top]
             # Text saved from OCR has blank lines inside titles too.
-            while gaps and not _ends_section(rows[start - 1].text) and _looks_like_name(rows[gaps[-1] : start]):
+            while gaps and not ends_section(rows[start - 1].text) and looks_like_name(rows[gaps[-1] : start]):
                 start = gaps.pop()
-            if len(rows) - start <= 4 or not any(_ends_section(row.text) for row in rows[start:-1]):
+            if len(rows) - start <= 4 or not any(ends_section(row.text) for row in rows[start:-1]):
                 return start
             start = len(rows) - 1
         if not self.rules.address_in_title and is_capitals(rows[start].text):
             while start > lowest and is_capitals(above := rows[start - 1].text) and not re.search(r"\d", above):
-                if _ends_section(above):
+                if ends_section(above):
                     break
                 start -= 1
             return start
         if not self.rules.address_in_title and start > lowest and re.search(r"\d\W*$|\d.*\d", rows[start - 1].text):
-            return start if _looks_like_name(rows[start:]) else len(rows)  # under a table, which has no full stop
-        while start > lowest and not _ends_section(rows[start - 1].text) and not rows[start].top:
+            return start if looks_like_name(rows[start:]) else len(rows)  # under a table, which has no full stop
+        while start > lowest and not ends_section(rows[start - 1].text) and not rows[start].top:
             start -= 1
         if (
             self.rules.address_in_title
@@ -277,11 +276,9 @@ class TitleFinder:
         ):
             start -= 1  # an address alone: the line above is a name that ends in a full stop
         # Lines that finish the sentence above belong to it.
-        while (
-            self.floor and start < len(rows) - 1 and (_runs_on(rows[start - 1], rows[start]) or is_speck(rows[start]))
-        ):
+        while self.floor and start < len(rows) - 1 and (runs_on(rows[start - 1], rows[start]) or is_speck(rows[start])):
             start += 1
-        return start if _looks_like_name(rows[start:]) else len(rows)
+        return start if looks_like_name(rows[start:]) else len(rows)
 
     def _large_title_start(self, row: Row, ahead: Iterable[Row]) -> int | None:
         """A title may have a paragraph of its own before the first heading."""
@@ -310,54 +307,15 @@ class TitleFinder:
         if see.start() > 0 and (row.gap or row.top):
             return len(rows) if row.gap or names_a_firm(row.text[: see.start()]) else None
         for start in range(len(rows) - 1, lowest - 1, -1):
-            if rows[start].gap or (rows[start].top and (start == 0 or not _runs_on(rows[start - 1], rows[start]))):
+            if rows[start].gap or (rows[start].top and (start == 0 or not runs_on(rows[start - 1], rows[start]))):
                 return None if rows[start].text[0].islower() and not names_a_firm(rows[start].text) else start
-        if see.start() > 0 or rows[-1].text.endswith("(") or (_ends_section(rows[-1].text) and row.scale is not None):
+        if see.start() > 0 or rows[-1].text.endswith("(") or (ends_section(rows[-1].text) and row.scale is not None):
             return None
         start = len(rows) - 1
         while (
             start > lowest
             and rows[start - 1].text[-1] in ",-"
-            and (start - 1 == 0 or _ends_section(rows[start - 2].text))
+            and (start - 1 == 0 or ends_section(rows[start - 2].text))
         ):
             start -= 1
-        return None if start and _runs_on(rows[start - 1], rows[start]) else start
-
-
-def see_word(text: str, words: tuple[str, ...]) -> re.Match[str] | None:
-    """The word that sends the reader to another name. Abbreviated or misread, it counts only at a line's start."""
-    first = LEADING_WORD.match(text)
-    for word in words:
-        if first and Levenshtein.distance(first[1], word) <= (len(word) > 4):
-            return first
-        if len(word) > 2 and word in text and (found := re.search(rf"(?<![^ ]){re.escape(word)}\b", text)):
-            return found
-    return None
-
-
-def _ends_section(text: str) -> bool:
-    """Ends in a full stop that is not that of "Co." or an initial."""
-    if not re.search(r"[.—%][)“”]?$", text):
-        return False
-    return not (re.search(rf"(?:{LEGAL_FORM.pattern}|\bu\.)\)?$", text[-14:]) and not re.search(r"\d\d|:", text))
-
-
-def _same_title(above: Row, below: Row) -> bool:
-    """Across white space, a large line above a title can be a chapter's name, or a firm of which no more is printed."""
-    if above.text.endswith((",", "-", "&", " u.")):
-        return (above.scale or 0) >= LARGE - 0.1 or above.bold
-    chapter = (above.scale or 1) > 1.3 * (below.scale or 1) and " " in above.text
-    return is_large(above) and not chapter and not (_ends_section(above.text) and names_a_firm(below.text))
-
-
-def _runs_on(above: Row, below: Row) -> bool:
-    if above.text[-1] in ":-(" or (below.text[0].islower() and not names_a_firm(below.text)):
-        return True
-    return above.text.endswith((",", ";", " &", " u.")) and (not above.short or _ends_section(below.text))
-
-
-def _looks_like_name(rows: list[Row]) -> bool:
-    text = " ".join(row.text for row in rows)
-    if len(text) > LONGEST_NAME or not re.match(r"\W{0,2}[A-ZÀ-Þ]|v[ao]n |de ", text):
-        return False
-    return len(rows) > 1 or names_a_firm(text) or bool(STREET.search(text)) or not text.endswith(".") or "," in text
+        return None if start and runs_on(rows[start - 1], rows[start]) else start

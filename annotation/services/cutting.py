@@ -210,5 +210,7 @@ def _keep_verdicts(old: Sequence[Section], made: Sequence[tuple[Section, Fresh]]
     for section in old:
         if section.revision and section.state in (State.FLAGGED, State.EXCLUDED):
             heir = made[max((_shared(section, fresh), at) for at, (_, fresh) in enumerate(made))[1]][0]
-            verdict = {"state": section.state, "note": section.revision.note, "origin": Revision.Origin.INHERITED}
-            save_revision(heir, section.author, heir.tagged, heir.version, **verdict)
+            note, origin = section.revision.note, Revision.Origin.INHERITED
+            save_revision(
+                heir, section.author, heir.tagged, heir.version, state=section.state, note=note, origin=origin
+            )

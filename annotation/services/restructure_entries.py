@@ -41,12 +41,9 @@ def start_entry(section: Section, name: str) -> Entry:
     following = entry.document.entries.filter(position__gt=entry.position).order_by("position").first()
     halfway = (entry.position + following.position) / 2 if following else entry.position + 1
     # In a book, entries and sections count their positions alike, and new rules may find more entries in between.
-    inside = section.start and entry.position < section.position < (
-        following.position if following else section.position + 1
-    )
     started = Entry.objects.create(
         document=entry.document,
-        position=section.position if inside else halfway,
+        position=halfway if section.start is None else section.position,
         name=checked_name(name),
         page=section.page,
         page_number=section.page_number,

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import msgspec
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -20,6 +19,7 @@ from annotation.sectioning.suspects import Outline
 from annotation.services import jobs
 from annotation.services.documents import cut_document, reading_key
 from annotation.services.projects import add_type
+from annotation.services.tagsets import check_distinct, new_id
 from annotation.text import InputError
 
 STRETCH = 30  # pages on which rules are tried while the admin types
@@ -103,15 +103,14 @@ def create_type(project: Project, title: str) -> SectionType:
     if not title:
         raise InputError(_("Type a name for the new section type."))
     taken = dict(project.types.values_list("key", "title"))
-    if title.casefold() in map(str.casefold, taken.values()):
-        raise InputError(_("There is already a section type called “%(title)s”.") % {"title": title})
-    stem = slugify(title)[:50] or "type"
-    keys = (f"{stem}-{number}" if number > 1 else stem for number in range(1, len(taken) + 2))
-    return add_type(project, TagSet(next(key for key in keys if key not in taken), title))
+    check_distinct(title, list(taken.values()))
+    return add_type(project, TagSet(new_id(title, list(taken), "type"), title))
 
 
 def types_in(rules: Rules) -> Iterable[str]:
-    return dict.fromkeys(filter(None, [*rules.headings, *rules.phrases, rules.lead_type]))
+    return dict.fromkeys(
+        filter(None, [*rules.headings, *rules.phrases, rules.lead_type, "address" * rules.address_in_title])
+    )
 
 
 @transaction.atomic

@@ -32,12 +32,12 @@ def new_id(title: str, taken: Sequence[str], fallback: str) -> str:
 
 
 def rename_type(section_type: SectionType, title: str) -> None:
-    _distinct(title, [kind.title for kind in section_type.project.types.exclude(pk=section_type.pk)])
+    check_distinct(title, [kind.title for kind in section_type.project.types.exclude(pk=section_type.pk)])
     section_type.title = title
     section_type.save(update_fields=["title"])
 
 
-def _distinct(title: str, others: Sequence[str]) -> None:
+def check_distinct(title: str, others: Sequence[str]) -> None:
     if title.casefold() in (other.casefold() for other in others):
         raise InputError(_("There is already one called “%(title)s”. Choose another name.") % {"title": title})
 
@@ -83,7 +83,7 @@ def save_label(section_type: SectionType, label: Label) -> str:
         else:
             label = replace(label, id=new_id(label.title, [*labels, *RESERVED], "label"))
         others = [other for other in labels.values() if other.id != label.id and not other.retired]
-        _distinct(label.title, [other.title for other in others])
+        check_distinct(label.title, [other.title for other in others])
         if holder := next((other for other in others if label.key and other.key == label.key), None):
             facts = {"key": label.key, "title": holder.title or holder.id}
             raise InputError(_("The key %(key)s belongs to “%(title)s”. Choose another.") % facts)
@@ -142,7 +142,7 @@ def save_shape(section_type: SectionType, shape: Shape) -> str:
             shape = replace(shape, id=new_id(shape.title, list(shapes), "record"))
         for label_id in shape.labels:
             _known(labels, label_id)
-        _distinct(shape.title, [other.title for other in shapes.values() if other.id != shape.id])
+        check_distinct(shape.title, [other.title for other in shapes.values() if other.id != shape.id])
         shapes[shape.id] = shape
     return shape.id
 

@@ -22,7 +22,7 @@ LISTS = ("openers", "name_patterns", "alias_words")
 class HeadingRow(NamedTuple):
     heading: str
     meaning: str
-    count: int = 0
+    times: int = 0
     example: str = ""
 
 
@@ -132,7 +132,7 @@ class RulesForm(forms.Form):
             match = vocabulary.lookup(each.heading)
             key = match[0].key if match and fold(each.heading) not in rest else fold(each.heading)
             row = seen.get(key) or rest.get(key) or HeadingRow(each.heading, UNLISTED)
-            seen[key] = row._replace(count=row.count + each.count, example=row.example or each.example)
+            seen[key] = row._replace(times=row.times + each.count, example=row.example or each.example)
         # A heading that is listed twice stays so until the admin has chosen.
         shown = {row[:2] for row in seen.values()}
         others = [row for row in self.listed[:MOST_RULES] if row[:2] not in shown]

@@ -51,7 +51,7 @@ def test_a_blank_project_gets_from_nothing_to_sections_in_the_browser(project, a
 def test_recurring_headings_are_proposed_with_their_misreadings_counted(project, admin, client_of):
     upload(project, REGISTER.replace("Chairman", "Chairrnan", 1) + "\nRemark: Once only.")
     shown = client_of(admin).get(address(project)).context
-    assert {row.heading: row.count for row in shown["seen"] if row.heading} == dict.fromkeys(
+    assert {row.heading: row.times for row in shown["seen"] if row.heading} == dict.fromkeys(
         ["Registered", "Share capital", "Debentures", "Chairman", "Telephone"], 5
     )
     assert shown["form"].initial["openers"][0] == "Registered"
