@@ -5,10 +5,12 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
-from django.db.models import Func, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Project, Section, State
+from annotation.models.planning import Unindexed
+from annotation.presets import TagSet
 from annotation.records import MESSAGES
 from annotation.services import search
 from annotation.text.folding import needles
@@ -28,13 +30,8 @@ CHECK_TITLES = {
 }
 
 
-class Unindexed(Func):
-    """A column for which SQLite is to choose no index. It has no statistics, and would sort 100,000 rows for a page."""
-
-    template = "%(expressions)s"
-
-    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        return self.as_sql(compiler, connection, template="+%(expressions)s", **context)
+def confidence_input(placeholder: str) -> forms.NumberInput:
+    return forms.NumberInput({"placeholder": placeholder, "step": "0.05"})
 
 
 class SectionFilter(forms.Form):
@@ -45,8 +42,12 @@ class SectionFilter(forms.Form):
     label = forms.ChoiceField(label=_("Label"))
     author = forms.ChoiceField(label=_("Last saved by"))
     failed = forms.ChoiceField(label=_("Failed check"))
-    min_confidence = forms.FloatField(label=_("Confidence from"), min_value=0, max_value=1)
-    max_confidence = forms.FloatField(label=_("Confidence up to"), min_value=0, max_value=1)
+    min_confidence = forms.FloatField(
+        label=_("Confidence from"), min_value=0, max_value=1, widget=confidence_input("0")
+    )
+    max_confidence = forms.FloatField(
+        label=_("Confidence up to"), min_value=0, max_value=1, widget=confidence_input("1")
+    )
     order = forms.ChoiceField(
         label=_("Order"), choices=[("book", _("As printed")), ("confidence", _("Least sure first"))]
     )
@@ -74,7 +75,7 @@ class SectionFilter(forms.Form):
     def _asked(self, name: str) -> str:
         return str(self.data.get(name, "")).replace("\0", "")
 
-    def _labels(self, tagset: Any) -> list[tuple[str, str]]:
+    def _labels(self, tagset: TagSet) -> list[tuple[str, str]]:
         """A merged label is no longer offered, but a link that names it still works."""
         offered = [label for label in tagset.labels if not label.merged_into or label.id == self._asked("label")]
         return [(label.id, label.title or label.id) for label in offered]

@@ -11,6 +11,7 @@ from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Membership, Pair, Revision, Role, Section, SectionType, State
+from annotation.models.planning import Unindexed
 from annotation.records.agreement import Agreement, identical
 from annotation.text import TaggedText
 from annotation.text.edit import carry
@@ -101,13 +102,15 @@ def tags_for(section: Section, user: User) -> TaggedText:
 
 
 def unsettled(project_id: int) -> QuerySet[Pair]:
-    return Pair.objects.filter(section__project=project_id, section__retired=False, settled=False).order_by("pk")
+    pairs = Pair.objects.alias(project=Unindexed("section__project"))  # there are far fewer pairs than sections
+    return pairs.filter(project=project_id, section__retired=False, settled=False).order_by("pk")
 
 
 def agreement(section_type: SectionType) -> Agreement:
     """Over the blind readings that both people verified."""
     found = Agreement()
-    pairs = Pair.objects.filter(section__type=section_type, first__state=State.VERIFIED, second__state=State.VERIFIED)
+    pairs = Pair.objects.alias(type=Unindexed("section__type")).filter(type=section_type.pk)
+    pairs = pairs.filter(first__state=State.VERIFIED, second__state=State.VERIFIED)
     for pair in pairs.select_related("first", "second").defer("first__box_data", "second__box_data"):
         found.add(*(section_type.tagset.merged(each.tagged) for each in (pair.first, pair.second) if each))
     return found

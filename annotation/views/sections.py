@@ -37,7 +37,7 @@ def sections(request: Request, pk: int) -> HttpResponse:
             "next": number + 1 if len(ids) > PER_PAGE else 0,
             "filtered": any(value not in (None, "") for value in chosen.cleaned_data.values()),
         }
-    return render(request, "annotation/sections.html", context, status=400 if chosen.errors else 200)
+    return render(request, "annotation/sections.html", context)
 
 
 def rows_of(ids: list[int], chosen: SectionFilter) -> list[dict[str, Any]]:
@@ -51,8 +51,8 @@ def rows_of(ids: list[int], chosen: SectionFilter) -> list[dict[str, Any]]:
             "name": excerpt(section.entry.name, needles),
             "text": excerpt(section.text, needles),
             "failed": [CHECK_TITLES.get(code, code) for code in section.failed.split("|") if code],
-            # Rounded down: 0.899 is not yet the 90% from which sections are accepted.
-            "percent": None if section.confidence is None else int(round(section.confidence * 100, 6)),
+            # Rounded down: 0.899 is not yet the 0.9 from which sections are accepted.
+            "confidence": None if section.confidence is None else int(round(section.confidence * 100, 6)) / 100,
         }
         for section in (found[pk] for pk in ids if pk in found)
     ]
