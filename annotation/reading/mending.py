@@ -1,6 +1,7 @@
 """Reading again the lines that Tesseract's layout analysis clipped, split or passed over."""
 
 import re
+from itertools import pairwise
 from statistics import median
 
 import numpy as np
@@ -37,21 +38,27 @@ def mend(page: Page, prepared: Prepared, model: str) -> None:
     block = max((line.block for line in page.lines), default=0)
     for row, (_, x, y), result in zip(faulty, crops, results, strict=True):
         words = [Word(w.text, _moved(w.box, x, y), w.confidence) for line in result.lines for w in line.words]
-        line = Line(words, enclosing(word.box for word in words))
-        if row.lines and _worth(words) > _worth([word for old in row.lines for word in old.words]):
-            line.block = row.lines[0].block
-            page.lines = [old for old in page.lines if not any(old is gone for gone in row.lines)]
-        elif not row.lines and _is_text(line):
-            line.block = block = block + 1
+        before = [word for old in row.lines for word in old.words]
+        if _worth(words) > _worth(before) and (before or _is_text(words)):
+            size = result.lines[0].size
+        elif len(row.lines) > 1 and _side_by_side(row.lines):
+            words, size = before, max(row.lines, key=lambda line: len(line.text)).size
         else:
             continue
-        line.size = result.lines[0].size
-        page.lines.append(line)
+        block += 1
+        page.lines = [old for old in page.lines if not any(old is gone for gone in row.lines)]
+        box = enclosing(word.box for word in words)
+        page.lines.append(Line(words, box, size=size, block=row.lines[0].block if row.lines else block))
 
 
-def _is_text(line: Line) -> bool:
+def _side_by_side(lines: list[Line]) -> bool:
+    return all(one.box and other.box and one.box[2] <= other.box[0] for one, other in pairwise(lines))
+
+
+def _is_text(words: list[Word]) -> bool:
     """A lone digit may be a page's number, but a broken letter often passes for one."""
-    return mean_confidence(line.words) > (0.6 if line.text[1:] else 0.8) and bool(re.search(r"\w\w\w|\d", line.text))
+    text = " ".join(word.text for word in words)
+    return mean_confidence(words) > (0.6 if text[1:] else 0.8) and bool(re.search(r"\w\w\w|\d", text))
 
 
 def _worth(words: list[Word]) -> float:
@@ -92,14 +99,15 @@ def _unread(page: Page, blobs: Blobs, letter: float) -> list[Box]:
 def _joined(rows: list[_Row], letter: float) -> list[_Row]:
     """Rows that stand level, and no further apart than words do, as one."""
     joined: list[_Row] = []
+    starts = np.array([row.box[0] for row in rows if row.lines])
     for row in sorted(rows, key=lambda row: row.box[0]):
         left, top, right, bottom = row.box
+        starts_column = (abs(starts - left) < letter / 2).sum() > 4  # a gutter may be as narrow as a space
         for other in joined:
-            _, above, end, below = other.box
-            if left - end < 1.6 * letter and min(bottom, below) - max(top, above) > 0.55 * max(
-                bottom - top, below - above
-            ):
-                other.box = other.box[0], min(top, above), max(right, end), max(bottom, below)
+            start, above, end, below = other.box
+            level = min(bottom, below) - max(top, above) > 0.55 * max(bottom - top, below - above)
+            if level and left - end < 1.6 * letter and not (starts_column and left - start > 4 * letter):
+                other.box = start, min(top, above), max(right, end), max(bottom, below)
                 other.lines, other.faulty = other.lines + row.lines, True
                 break
         else:

@@ -97,6 +97,7 @@ def document(request: Request, pk: int) -> HttpResponse:
         "document": shown,
         "job": job,
         "page_count": shown.pages.count(),
+        "read_count": shown.pages.filter(read=True).count(),
         "failed_pages": shown.pages.exclude(error="").only("name", "error"),
         "companies": shown.entries.filter(kind=Entry.Kind.COMPANY, retired=False).count(),
         "aliases": shown.entries.filter(kind=Entry.Kind.ALIAS, retired=False).count(),

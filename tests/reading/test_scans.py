@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from annotation.reading import ocr, ocr_problem
-from annotation.reading.page import Line, Page, Word
+from annotation.reading import ocr, ocr_problem, tesseract
+from annotation.reading.layout import arrange
+from annotation.reading.mending import mend
+from annotation.reading.page import Line, Page, Word, enclosing
+from annotation.reading.prepare import Prepared
 from annotation.reading.second_look import vote
 from tests.reading.samples import ENTRY, body, pdf, read, saved, scan
 
@@ -111,3 +114,34 @@ def test_a_number_that_is_read_the_same_each_time_keeps_its_confidence():
 
 def test_a_number_that_is_outvoted_is_changed_and_stays_doubtful():
     assert vote(Word("1385.", None, 0.8), readings("1885", "1885,", "1885.")) == Word("1885.", None, 0.5)
+
+
+def test_a_digit_too_many_is_voted_away():
+    assert vote(Word("$11,5388", None, 0.7), readings("11,588", "11,533", "11,533")).text == "$11,533"
+
+
+@pytest.mark.parametrize("fault", ["clipped", "split", "skipped"])
+def test_a_line_that_tesseract_spoiled_is_read_again_whole(fault):
+    prepared = Prepared(scan(), 20, 0)
+    [page] = tesseract.run([prepared.image], "deu", tesseract.WHOLE_PAGE)
+    words = page.lines.pop(3).words
+    pieces = {"clipped": [words[3:]], "split": [words[2:], words[:2]], "skipped": []}[fault]
+    page.lines += [Line(piece, enclosing(word.box for word in piece)) for piece in pieces]
+    mend(page, prepared, "deu")
+    assert [line.text for line in arrange(page).lines] == ENTRY
+
+
+def test_columns_with_a_narrow_gutter_are_not_mended_into_one():
+    left, right = (scan([line] * 6).crop((84, 0, 690, 460)) for line in (ENTRY[2], ENTRY[4]))
+    image = Image.new("L", (1400, 460), 255)
+    halves = []
+    for half, x in ((left, 50), (right, 50 + left.width + 10)):
+        alone = Image.new("L", image.size, 255)
+        for sheet in (image, alone):
+            sheet.paste(half, (x, 0))
+        halves.append(alone)
+    page, other = tesseract.run(halves, "deu", tesseract.ONE_BLOCK)
+    page.lines += other.lines
+    assert other.lines[0].box[0] - page.lines[0].box[2] < 30
+    mend(page, Prepared(image, 20, 0), "deu")
+    assert len(page.lines) == 12
