@@ -16,7 +16,7 @@ def wording(text: str) -> str:
     return re.sub(r"\d[\d .,]*\d|\d", "0", text.lower())
 
 
-def similar_sections(section: Section, text: str, selection: tuple[int, int] | None, count: int = 4) -> list[Section]:
+def similar_sections(section: Section, text: str, selection: tuple[int, int] | None, count: int = 6) -> list[Section]:
     """Verified sections of the same type that are worded like this text, or like the words around a selection."""
     verified = Section.objects.filter(type=section.type_id or 0, state=State.VERIFIED).exclude(pk=section.pk)
     texts = dict(verified.order_by("-revision_id").values_list("pk", "text")[:SEARCHED])

@@ -18,16 +18,22 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.Context, name: str, title: str) -> str:
-    """A link in the project's navigation, marked when it is the page shown."""
+def tab(context: template.Context, name: str, title: str, within: str = "") -> str:
+    """A link in the project's navigation, marked when it is the page shown or one of the pages named `within`."""
     address = reverse(name, args=[context["project"].pk])
-    current = "page" if context["request"].path == address else "false"
+    shown = context["request"].resolver_match.url_name
+    current = "page" if shown == name else "true" if shown in within.split() else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, title)
 
 
 @register.filter
 def administers(user: Any, project: Project) -> bool:
     return role_in(user, project.pk) >= Role.ADMIN
+
+
+@register.filter
+def corrects(user: Any, project: Project) -> bool:
+    return role_in(user, project.pk) >= Role.HISTORIAN
 
 
 @register.filter

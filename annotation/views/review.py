@@ -1,7 +1,7 @@
 """The correction screen: its page, its queue and its saves."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from django.contrib.staticfiles.finders import find
@@ -15,7 +15,7 @@ from annotation.access import Request, fetch, projects_of, role_in
 from annotation.models import Project, Role, Section, SectionType, State
 from annotation.services import drafts, queue
 from annotation.services.revisions import check_tags
-from annotation.views.review_json import Work, body, endpoint
+from annotation.views.review_json import Id, Work, body, endpoint
 from annotation.views.review_sheet import SECTIONS, sheet, view
 from annotation.views.review_words import ATTRIBUTES, WORDS
 
@@ -26,9 +26,9 @@ MODULES = sorted(f"js/review/{path.name}" for path in Path(str(find("js/review")
 class Held(msgspec.Struct):
     """The sections that a screen has open, has fetched ahead or has yet to deliver."""
 
-    sections: list[int] = []
+    sections: Annotated[list[Id], msgspec.Meta(max_length=5000)] = []
     project: int | None = None  # the one on screen
-    released: list[int] = []
+    released: Annotated[list[Id], msgspec.Meta(max_length=5000)] = []
 
 
 class Skipped(msgspec.Struct):

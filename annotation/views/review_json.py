@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
@@ -16,6 +16,8 @@ from annotation.text import InputError, TaggedText
 from annotation.text.edit import carry
 
 T = TypeVar("T")
+Number = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]  # a version or an offset
+Id = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 
 
 class Work(msgspec.Struct):
@@ -23,8 +25,8 @@ class Work(msgspec.Struct):
 
     tagged: TaggedText
     retyped: str | None = None  # a corrected text, to which the tags have yet to be carried
-    based_on: int = 0
-    suggestion: int | None = None
+    based_on: Number = 0
+    suggestion: Id | None = None
     state: Literal["verified", "flagged", "excluded"] = "verified"
     note: str = ""
 
@@ -38,7 +40,7 @@ class Looking(msgspec.Struct):
     """What is on the screen."""
 
     work: Work
-    selection: tuple[int, int] | None = None
+    selection: tuple[Number, Number] | None = None
 
 
 def body(request: Request, shape: type[T]) -> T:

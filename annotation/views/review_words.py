@@ -37,6 +37,7 @@ WORDS = {
     "no-scan": _("The scan could not be loaded."),
     "note": _("Note: %(note)s"),
     "held": _("%(name)s has this section open. If you both save, the second of you will see both versions."),
+    "settle": _("Two people read this section differently. Compare their versions and settle it."),
     "retired": _("This section was split, merged or cut anew. It goes on in:"),
     "read-only": _("You can read this project, but not change it."),
     # Hints

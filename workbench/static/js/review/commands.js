@@ -11,7 +11,7 @@ import { lens, look } from "./scan.js";
 import { available } from "./screen.js";
 import { beyond, landmarks, nudged, unitAt, units } from "./select.js";
 import { doubts, failures, overlap, rangeOf, same, selectedTag, state, tagAt, update } from "./state.js";
-import { removeTag, resize, setLabel } from "./work.js";
+import { removeTags, resize, setLabel } from "./work.js";
 
 export const select = (range) => update({ selection: range ? rangeOf(range) : null, message: "", picking: null });
 
@@ -35,7 +35,7 @@ function line(way) {
 /** Give the selection, and the tag that it is, another extent. */
 export function extend(range) {
   const tag = selectedTag();
-  if (!tag || !state.sheet.editable || same(tag, range)) return select(range);
+  if (!tag || !state.sheet.editable || state.sheet.rival || same(tag, range)) return select(range);
   correct((work) => resize(work, tagAt(work, tag), range), { selection: range });
 }
 
@@ -78,8 +78,7 @@ function dismiss(key) {
 }
 
 function remove() {
-  const covered = (work) => work.tags.filter((tag) => overlap(tag, state.selection));
-  if (covered(state.work).length) correct((work) => covered(work).forEach((tag) => removeTag(work, tag)));
+  if (state.work.tags.some((tag) => overlap(tag, state.selection))) correct((work) => removeTags(work, state.selection));
 }
 
 function toggleUncertain(work) {
@@ -117,6 +116,7 @@ const COMMANDS = {
     help: panels.help,
     similar: panels.similar,
     history: panels.history,
+    keep: panels.keep,
   },
   section: {
     save: () => leaveSection("save"),
@@ -127,7 +127,6 @@ const COMMANDS = {
     details: panels.details,
     source: panels.source,
     restore: panels.restore,
-    keep: panels.keep,
   },
   selection: { label: (id) => correct((work) => setLabel(work, state.selection, id)), remove },
   tag: {
@@ -150,6 +149,8 @@ const COMMANDS = {
 export function run(name, argument) {
   const [need, commands] = Object.entries(COMMANDS).find(([, commands]) => name in commands);
   if (state.retyping) return;
+  // Until the person has chosen between two versions, a change to the one would overwrite the other.
+  if (state.sheet?.rival && !["always", "reading"].includes(need) && name !== "skip") return panels.compare();
   if (need === "always" || (need === "reading" ? state.sheet : available(need))) commands[name](argument);
   else if (state.sheet?.editable && ["selection", "tag"].includes(need)) update({ message: say(`needs-${need}`) });
 }

@@ -2,9 +2,12 @@
 
 import { say } from "./dom.js";
 import { send } from "./outbox.js";
+import { recordsOf } from "./records.js";
 import { attempt } from "./server.js";
-import { printed, state, update } from "./state.js";
-import { adopt, edited, toTagged } from "./work.js";
+import { printed, selectedTag, state, update } from "./state.js";
+import { adopt, edited, fromView, toTagged } from "./work.js";
+
+const CHECK_AGAIN = 5000;
 
 export function content(more = {}) {
   const { sheet, work } = state;
@@ -14,10 +17,15 @@ export function content(more = {}) {
 /** So that a reload comes back to this section. */
 export const bookmark = () => history.replaceState(null, "", `/review/${state.sheet?.id ?? ""}/`.replace("//", "/") + location.search);
 
+/** Have the server read the values and run the checks. */
 export async function check() {
   const { sheet, work } = state;
   const view = await attempt(`${sheet.id}/check/`, content());
-  if (view && state.work === work) update({ checked: { work, rows: view.rows, failures: view.failures } });
+  if (state.work !== work) return;
+  if (!view) return setTimeout(() => state.work === work && check(), CHECK_AGAIN);
+  const { tokens, boxes } = fromView(view);
+  Object.assign(work, { tokens, boxes }); // work that came back without a connection has lacked them until now
+  update({ checked: { work, rows: view.rows, failures: view.failures } });
 }
 
 function moveTo(changes) {
@@ -40,15 +48,24 @@ export function correct(edit, changes) {
   redecode();
 }
 
+/** People read forwards. What stands before the corrected record and its neighbour has been passed as right. */
+function alreadyRead() {
+  const { work, selection } = state;
+  const neighbour = selection && work.tags.findLast((tag) => tag.end <= selection.start);
+  const record = recordsOf(work, selectedTag()).flatMap((record) => record.tags);
+  return neighbour ? Math.min(...[neighbour, ...record].map((tag) => tag.start)) : 0;
+}
+
 export async function redecode() {
   const { sheet, work } = state;
   // Once a person has been through a section, what has no tag is meant to have none.
   if (sheet.reviewed || sheet.overruled) return;
-  const cleared = work.cleared.map(({ start, end }) => [start, end]);
+  const cleared = work.cleared.filter((range) => !range.label).map(({ start, end }) => [start, end]);
+  const from = alreadyRead();
   const answer = await attempt(`${sheet.id}/redecode/`, { tagged: toTagged(work), cleared });
   if (!answer || state.work !== work || state.retyping || state.picking || state.dragging || document.querySelector("dialog[open]")) return;
   let outcome;
-  const revised = edited(work, (copy) => (outcome = adopt(copy, answer.spans ?? [])));
+  const revised = edited(work, (copy) => (outcome = adopt(copy, answer.spans ?? [], from)));
   if (!outcome.changed && !outcome.removed.length) return;
   const removed = outcome.removed.map((tag) => printed(work, tag)).join(" · ");
   const news = [outcome.changed && say("adjusted", { count: outcome.changed }), removed && say("untagged", { removed }), say("take-back")];

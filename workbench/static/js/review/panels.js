@@ -33,7 +33,7 @@ function ask(dialog, submit) {
 async function panel(name, request, submit) {
   const body = fill($("panel-body"), say("loading"));
   const asked = (body.asked = Symbol());
-  $("panel").className = name;
+  $("panel").dataset.name = name;
   ask($("panel"), submit);
   try {
     const written = await post(`${state.sheet.id}/${name}/`, request);
@@ -74,15 +74,14 @@ export function source() {
   );
 }
 
-let rival; // the person's own version, while both are shown
+export const compare = () => panel("compare", { tagged: state.sheet.rival.tagged });
 
-sitting.onConflict = (view) => {
-  rival = view;
-  panel("compare", { tagged: view.tagged });
-};
+sitting.onConflict = compare;
 
 export function keep(whose) {
   const { sheet } = state;
+  const { rival } = sheet;
+  sheet.rival = null;
   $("panel").close();
   forget(sheet.id);
   if (whose === "mine") return replaceWork(fromView(rival), { message: say("mine-kept") });

@@ -5,7 +5,7 @@ import { $, placeOf } from "./dom.js";
 import { lens, look } from "./scan.js";
 import { light } from "./screen.js";
 import { characters, reaching, spanning, unitAt } from "./select.js";
-import { overlap, same, selectedTag, state, update } from "./state.js";
+import { overlap, same, state, update } from "./state.js";
 
 const CLICK = 4; // pixels that a pointer may slip and still click
 
@@ -44,8 +44,14 @@ function drag(pane, down, moved, done) {
   for (const name of ["pointerup", "pointercancel"]) pane.addEventListener(name, end, over);
 }
 
+// Counted here: the text is drawn anew between two clicks, after which browsers send no "dblclick".
+let clicks = 0;
+$("text").addEventListener("mousedown", (event) => (clicks = event.detail));
+
 $("text").addEventListener("pointerdown", (down) => {
-  const word = !down.button && !state.retyping && under(down);
+  const onScrollbar = down.target === $("text") && down.offsetX > $("text").clientWidth;
+  const word = !down.button && !state.retyping && !onScrollbar && under(down);
+  clicks = 0;
   if (!word) return;
   const { edge } = down.target.dataset;
   const [before, tag] = [state.selection, down.target.closest(".tag")];
@@ -65,11 +71,10 @@ $("text").addEventListener("pointerdown", (down) => {
     if (!state.sheet) return;
     if (edge) state.selection = before;
     if (edge) extend(range);
+    else if (clicks === 2 && !far) run("retype");
     else select(far && range !== before ? range : clicked);
   });
 });
-
-$("text").addEventListener("dblclick", () => state.selection && run("retype"));
 
 $("scan").addEventListener("pointerdown", (down) => {
   if (down.button || down.target === $("scan")) return;
@@ -85,13 +90,12 @@ $("scan").addEventListener("wheel", (event) => {
   look({ zoom: lens.zoom * Math.exp(-Math.max(-30, Math.min(30, event.deltaY)) / 100) }, event);
 }, { passive: false });
 
-$("records").addEventListener("click", ({ target }) => {
+$("records").addEventListener("click", ({ target, detail }) => {
   const [row, value] = [target.closest("[data-record]"), target.closest("[data-start]")];
   if (state.picking && row) run(state.picking, row.dataset.record);
+  else if (value && detail === 2) run("value");
   else if (value && !state.retyping) select(placeOf(value));
 });
-
-$("records").addEventListener("dblclick", ({ target }) => target.closest(".value") && selectedTag() && run("value"));
 
 $("desk").addEventListener("pointerover", ({ target }) => {
   if (!state.sheet) return;

@@ -9,6 +9,7 @@ import { state, update } from "./state.js";
 import { fromView } from "./work.js";
 
 const AHEAD = 2;
+const BEHIND = 50;
 const RENEW = 60_000;
 const IDLE = 5 * RENEW;
 const ASK_AGAIN = 4000;
@@ -27,7 +28,7 @@ const held = () => [state.sheet, ...ahead].filter((sheet) => sheet?.editable).ma
 async function unsaved(sheet) {
   const letter = letters.get(sheet.id);
   const { tagged, based_on } = letter.content.work ?? letter.content;
-  if (!tagged) return null;
+  if (!tagged) return letter.action === "discard" ? null : sheet.draft;
   const kept = sheet.left ?? { tagged, tokens: [], boxes: [], rows: [], failures: [] };
   return { based_on, view: (await attempt(`${sheet.id}/check/`, { tagged })) ?? kept };
 }
@@ -37,12 +38,14 @@ function present(sheet, draft) {
   $("finished").hidden = true;
   sheet.work = fromView(sheet.stored);
   const resumed = draft?.based_on === sheet.version && sheet.editable;
+  sheet.rival = !resumed && draft?.view; // the person's own version of what has since changed
   const view = resumed ? draft.view : sheet.stored;
   const work = resumed ? fromView(view) : sheet.work;
   const checked = { work, rows: view.rows, failures: view.failures };
   const past = resumed ? [{ work: sheet.work, selection: null }] : [];
   update({ sheet, work, checked, past, future: [], selection: null, retyping: null, picking: null, message: resumed ? say("resumed") : "" });
-  if (draft && !resumed) sitting.onConflict(draft.view);
+  if (resumed && !view.rows.length) check();
+  if (sheet.rival) sitting.onConflict();
   else if (document.activeElement !== $("text")) $("text").focus({ preventScroll: true });
 }
 
@@ -55,11 +58,13 @@ async function show(sheet) {
 async function fetchAhead() {
   while (ahead.length < AHEAD) {
     const taken = [...letters.values()].filter((letter) => letter.action !== "draft").map((letter) => letter.id);
-    const recent = behind.slice(-AHEAD).filter((sheet) => sheet.justLeft).map((sheet) => sheet.id);
-    const answer = await post(`next/${location.search}`, { sections: [...held(), ...taken, ...recent], project: start.project });
+    const asked = turn;
+    const answer = await post(`next/${location.search}`, { sections: [...held(), ...taken], project: start.project });
     start.skipped = answer.skipped;
     if (!answer.sheet) return;
-    if (!held().includes(answer.sheet.id)) ahead.push(answer.sheet);
+    // The person may have opened this very section, and even saved it, while the answer was on its way.
+    const known = [state.sheet, ...ahead, ...(asked === turn ? [] : behind.slice(-AHEAD))];
+    if (!known.some((sheet) => sheet?.id === answer.sheet.id)) ahead.push(answer.sheet);
     answer.sheet.regions.slice(0, 2).forEach(bitmapOf);
   }
 }
@@ -104,43 +109,47 @@ function finish(refusal) {
   poll = setTimeout(() => (Date.now() - lastActive < IDLE ? advance() : finish(refusal)), ASK_AGAIN);
 }
 
+/** Keep with the section what is needed to show its work again without the server. */
+function setAside() {
+  const { sheet, work } = state;
+  const tokens = work.tokens.map(({ start, end }) => [start, end]);
+  const view = { tagged: content().tagged, tokens, boxes: work.boxes, rows: [], failures: [] };
+  if (!sheet.rival) sheet.draft = work === sheet.work ? null : { based_on: sheet.version, view };
+  sheet.left = view;
+  return sheet;
+}
+
 /** Hand the section in, as "save" or "skip", and go on. */
 export function leave(action, more) {
-  const { sheet, work } = state;
-  const letter = content(more);
-  const tokens = work.tokens.map(({ start, end }) => [start, end]);
-  Object.assign(sheet, { left: { tagged: letter.tagged, tokens, boxes: work.boxes, rows: [], failures: [] }, justLeft: true });
+  const sheet = setAside();
+  const edited = state.work !== sheet.work;
+  // Having looked back at one's own work is no new version of it.
+  const again = action === "save" && !more && !edited && sheet.mine && sheet.state === "verified";
   behind.push(sheet);
-  send(sheet, action, action === "skip" ? { work: work === sheet.work ? null : letter } : letter);
-  deliver(sheet.id).then(() => (sheet.justLeft = false));
+  if (behind.length > BEHIND) behind.shift();
+  if (again) attempt("leases/", { released: [sheet.id] });
+  else send(sheet, action, action === "skip" ? { work: edited ? content() : null } : content(more));
   advance();
 }
 
 /** Show a section as the server has it now. The one on screen is next again afterwards, unless it was `replaced`. */
 export async function open(id, { replaced = false, known } = {}) {
-  const [mine, before] = [++turn, state.sheet];
+  const mine = ++turn;
+  if (state.sheet && !replaced && state.sheet.id !== id) ahead.unshift(setAside());
   // No key may act on the old section in the belief that it is the new one.
-  const left = before && { ...before, draft: null };
-  const draft = before && state.work !== before.work && content();
   update({ sheet: null, work: null });
-  await Promise.all([deliver(id), before && deliver(before.id)]);
+  await deliver(id);
   let sheet, refusal;
   try {
     sheet = await post(`${id}/open/`);
   } catch (error) {
-    [sheet, refusal] = [known, error];
-  }
-  if (before && !replaced && before.id !== id) {
-    const fresh = draft && (await attempt(`${before.id}/open/`));
-    ahead.unshift(fresh || left);
+    // What this page remembers is only still true if it has not been delivered.
+    [sheet, refusal] = [letters.has(id) && known, error];
   }
   if (mine !== turn) return;
   ahead = ahead.filter((other) => other.id !== id);
   await (sheet ? show(sheet) : advance());
-  if (refusal && state.sheet) {
-    update({ message: refusal.message });
-    check();
-  }
+  if (refusal && state.sheet) update({ message: refusal.message });
   bookmark();
   refill();
 }

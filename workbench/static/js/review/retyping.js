@@ -40,7 +40,7 @@ async function finish(retyping) {
     const carried = fromView(await post(`${sheet.id}/check/`, content({ retyped })));
     if (state.retyping !== retyping) return;
     const shift = (at) => (at < end ? at : at + start + typed.length - end);
-    carried.cleared = work.cleared.filter((range) => !overlap(range, retyping)).map((range) => ({ start: shift(range.start), end: shift(range.end - 1) + 1 }));
+    carried.cleared = work.cleared.filter((range) => !overlap(range, retyping)).map((range) => ({ ...range, start: shift(range.start), end: shift(range.end - 1) + 1 }));
     const place = { start, end: start + typed.length };
     const selection = field.matches(".whole") ? null : (carried.tags.find((tag) => overlap(tag, place)) ?? carried.tokens.find((token) => overlap(token, place)));
     replaceWork(carried, { retyping: null, selection: selection ? rangeOf(selection) : null });

@@ -5,7 +5,8 @@ import { hueOf, overlap, state } from "./state.js";
 
 const KEPT_PAGES = 5;
 const LARGEST_CANVAS = 4096;
-const ABOVE = 96; // pixels of the page shown before the section, where the company's name often stands
+const CAPTION = 26; // pixels
+const ABOVE = 190; // at most this many pixels of the page shown before the section, where the company's name often stands
 
 const bitmaps = new Map();
 export const lens = { zoom: 1, whole: false };
@@ -36,8 +37,9 @@ function crops(regions, pane) {
     const margin = (right - left) * 0.025;
     const [x, width] = [Math.max(0, left - margin), Math.min(region.size[0], right + margin) - Math.max(0, left - margin)];
     const scale = pane.width / width;
-    const y = Math.max(0, top - (index ? margin : ABOVE / scale));
-    room -= (bottom + margin - y) * scale + 26;
+    const above = index || regions.length > 1 ? 0 : Math.min(ABOVE, (room - (bottom - top) * scale) / 2);
+    const y = Math.max(0, top - Math.max(index ? margin : 3 * margin, above / scale));
+    room -= (bottom + margin - y) * scale + (index ? CAPTION : 1);
     const below = margin + (index === regions.length - 1 ? Math.max(0, room) / scale : 0);
     return [region, [x, y, width, Math.min(region.size[1], bottom + below) - y]];
   });

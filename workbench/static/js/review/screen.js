@@ -3,7 +3,7 @@
 import { $, button, fill, html, placeOf, say, start } from "./dom.js";
 import { letters, outbox, pending } from "./outbox.js";
 import { drawBoxes, drawScan, forgetPane, lens } from "./scan.js";
-import { doubts, hueOf, labelOf, labels, onUpdate, overlap, printed, selectedTag, state, titleOf } from "./state.js";
+import { doubts, failures, hueOf, labelOf, labels, onUpdate, overlap, printed, selectedTag, state, titleOf } from "./state.js";
 import { drawTable } from "./table.js";
 import { drawText } from "./text.js";
 
@@ -22,12 +22,13 @@ function drawHeading({ company, heading, source: [title, year, page], entry, rea
   document.title = [company, heading, "Yearbook Workbench"].filter(Boolean).join(" · ");
 }
 
-function drawNotices({ note, holder, successors, editable }) {
+function drawNotices({ note, holder, settle, successors, editable }) {
   const notice = (...content) => html("p", { class: "notice" }, content);
   const link = ([id, heading, text]) => [" ", html("a", { href: `/review/${id}/` }, `${heading} ${text}…`)];
   fill(
     $("notices"),
     note && notice(say("note", { note })),
+    settle && editable && notice(html("a", { href: settle }, say("settle"))),
     holder && editable && notice(say("held", { name: holder })),
     successors ? notice(say("retired"), ...successors.flatMap(link)) : !editable && notice(say("read-only")),
   );
@@ -69,7 +70,8 @@ function drawControls() {
   $("uncertain").ariaPressed = Boolean(tag?.uncertain);
   $("doubts").textContent = doubts().length;
   $("records").classList.toggle("picking", Boolean(picking));
-  const about = tag && [html("strong", {}, `${printed(work, tag)}: ${titleOf(tag.label)}. `), labelOf(tag.label).guideline];
+  const failed = failures().find((failure) => !failure.dismissed && failure.tags.includes(tag));
+  const about = tag && [html("strong", {}, `${printed(work, tag)}: ${titleOf(tag.label)}. `), failed?.message ?? labelOf(tag.label).guideline];
   const advice = !state.sheet.editable ? "" : selection ? say("selected", { text: printed(work, selection).slice(0, 60) }) : say("begin");
   fill($("hint"), picking ? say(`pick-${picking}`) : message || about || advice).classList.toggle("news", Boolean(picking || message));
 }

@@ -1,25 +1,26 @@
 // Where the selection goes.
 
-import { overlap, printed, rangeOf, same } from "./state.js";
+import { overlap, printed, rangeOf } from "./state.js";
 import { trimmed } from "./work.js";
 
-const FIGURE = /^\d{1,3}(?:\s\d{3})+(?:,\d+)?$/;
+// Several tokens that are mostly wanted together: "735 000", "14./6. 1891", "Saint-Étienne".
+const TOGETHER = /^(?:\d{1,3}(?:\s\d{3})+(?:,\d+)?(?!\d)|\d\d?\.\s?\/?\d\d?\.\s?(?:\d{4}|\d\d)(?!\d)|\p{L}+(?:\.?-\p{L}+)+)/u;
+const LONGEST = 60;
 const ACCENT = /\p{M}/u;
 
-/** What the arrow keys step through: tags, and between them words and whole figures such as "735 000". */
+/** What the arrow keys step through: tags, and between them words, whole figures and signs. */
 export function units(work) {
   const found = [];
+  let [reached, next] = [0, 0];
   for (const token of work.tokens) {
-    const tags = work.tags.filter((tag) => overlap(tag, token));
-    let reached = token.start;
-    for (const tag of tags) {
-      if (reached < tag.start) found.push({ start: reached, end: tag.start });
-      if (found.at(-1) !== tag) found.push(tag);
-      reached = tag.end;
+    while (reached < token.end) {
+      const start = Math.max(reached, token.start);
+      const limit = work.tags[next]?.start ?? work.characters.length;
+      const together = printed(work, { start, end: Math.min(limit, start + LONGEST) }).match(TOGETHER)?.[0] ?? "";
+      const end = Math.min(limit, Math.max(token.end, start + [...together].length));
+      found.push(limit <= start ? work.tags[next++] : { start, end });
+      reached = found.at(-1).end;
     }
-    const last = found.at(-1);
-    if (!tags.length && last && !last.label && FIGURE.test(printed(work, { start: last.start, end: token.end }))) last.end = token.end;
-    else if (reached < token.end) found.push({ start: reached, end: token.end });
   }
   return found;
 }
@@ -29,7 +30,7 @@ export const unitAt = (work, range) => units(work).find((unit) => overlap(unit, 
 /** The first of these places after the selection, or with `way` -1 the last before it. */
 export function beyond(places, selection, way) {
   if (!selection) return places.at(way > 0 ? 0 : -1);
-  return way > 0 ? places.find((place) => place.start > selection.start && !same(place, selection)) : places.findLast((place) => place.start < selection.start);
+  return way > 0 ? places.find((place) => place.start > selection.start) : places.findLast((place) => place.start < selection.start);
 }
 
 /** Tags, and the figures that may have been missed. */

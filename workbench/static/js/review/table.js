@@ -50,7 +50,7 @@ function row({ record: index, cells }, columns, failed) {
   const name = record && button("details", index, letter(index) + (unsure(record) ? "?" : ""), { "aria-label": say("record", { letter: letter(index) }), class: "letter" });
   const column = (label) => {
     const own = cells.filter((cell) => cell.label === label);
-    return html("td", { class: NUMBERS.includes(labelOf(label).kind) && "number" }, own.map((cell) => value(cell, failed)));
+    return html("td", { class: labelOf(label).kind ?? "text" }, own.map((cell) => value(cell, failed)));
   };
   return html(
     "tr",
@@ -65,7 +65,7 @@ function table(id, rows, failed) {
   const shape = shapes().find((shape) => shape.id === id);
   const used = new Set(rows.flatMap((row) => row.cells.map((cell) => cell.label)));
   const columns = [...new Set([...(shape?.labels ?? []), ...used])].filter((label) => used.has(label));
-  const head = (label) => html("th", { scope: "col", class: NUMBERS.includes(labelOf(label).kind) && "number" }, titleOf(label));
+  const head = (label) => html("th", { scope: "col", class: labelOf(label).kind }, titleOf(label));
   return html(
     "table",
     { "aria-label": shape?.title || shape?.id || say("other-tags") },

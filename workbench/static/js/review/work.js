@@ -1,7 +1,7 @@
 // A section's tags as the screen edits them. A record holds the tags themselves, so no index can go stale.
 
 import { join, linkAll, tidy } from "./records.js";
-import { overlap, rangeOf } from "./state.js";
+import { overlap, printed, rangeOf } from "./state.js";
 
 export function fromView({ tagged, tokens, boxes }) {
   const tags = (tagged.spans ?? []).map((span) => ({ ...span }));
@@ -13,7 +13,7 @@ export function fromView({ tagged, tokens, boxes }) {
     tags,
     records: records ?? null, // null: the links are unknown
     dismissed: tagged.dismissed ?? [],
-    cleared: [], // where the person took a tag away, so that the model does not put it back
+    cleared: [], // where the person wants no tag, or with `label` none of that label, whatever the model thinks
   };
 }
 
@@ -44,9 +44,10 @@ function drop(work, tag) {
   for (const record of work.records ?? []) record.tags = record.tags.filter((other) => other !== tag);
 }
 
-export function removeTag(work, tag) {
-  drop(work, tag);
-  work.cleared.push(rangeOf(tag));
+export function removeTags(work, range) {
+  const covered = work.tags.filter((tag) => overlap(tag, range));
+  for (const tag of covered) drop(work, tag);
+  work.cleared.push(...[range, ...covered].map(rangeOf));
 }
 
 export function trimmed(work, { start, end }) {
@@ -62,14 +63,14 @@ function place(tag, range) {
   delete tag.typed;
 }
 
-/** Give a tag these characters. Other tags keep what lies outside them. */
+/** Give a tag these characters. Other tags keep what lies outside them, unless that is only punctuation. */
 export function resize(work, tag, range) {
   for (const other of work.tags.filter((other) => other !== tag && overlap(other, range))) {
     const rest = trimmed(work, other.start < range.start ? { ...other, end: range.start } : { ...other, start: range.end });
-    if (rest.start < rest.end) place(other, rest);
+    if (/[\p{L}\p{N}\p{Sc}]/u.test(printed(work, rest))) place(other, rest);
     else drop(work, other);
   }
-  const shed = [{ start: tag.start, end: range.start }, { start: range.end, end: tag.end }];
+  const shed = [{ start: tag.start, end: range.start }, { start: range.end, end: tag.end }].map((part) => ({ ...part, label: tag.label }));
   work.cleared = [...work.cleared, ...shed].filter((part) => part.start < part.end && !overlap(part, range));
   place(tag, range);
 }
@@ -86,11 +87,13 @@ export function setLabel(work, range, label) {
   if (relabelled) join(work, tag);
 }
 
-/** Take over the model's view of the tags that no person has touched. Gives how many it changed. */
-export function adopt(work, spans) {
-  const theirs = spans.filter((span) => span.confidence != null);
-  const untouched = new Set(work.tags.filter((tag) => tag.confidence != null));
-  const touched = work.tags.filter((tag) => !untouched.has(tag));
+/** Take over the model's view of the untouched tags, from the character `from` on. */
+export function adopt(work, spans, from) {
+  const free = (tag) => tag.confidence != null && tag.start >= from;
+  const refused = (span) => work.cleared.some((range) => range.label === span.label && overlap(range, span));
+  const theirs = spans.filter((span) => free(span) && !refused(span));
+  const untouched = new Set(work.tags.filter(free));
+  const touched = work.tags.filter((tag) => !free(tag));
   const moved = [];
   let changed = 0;
   for (const span of theirs.filter((span) => !touched.some((tag) => overlap(tag, span)))) {
