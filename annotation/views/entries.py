@@ -45,6 +45,8 @@ def stretches(years: Sequence[PanelYear]) -> list[dict[str, Any]]:
     for _said, group in groupby(years, said):
         first, *rest = group
         flags = [flag.partition(":")[0] for flag in first.claim.figure.flags] if first.claim else []
+        if first.claim and first.claim.figure.basis == "carried":
+            flags = [flag for flag in flags if not flag.endswith("inferred")]  # said in the row above
         rows.append(
             {
                 "cell": first,

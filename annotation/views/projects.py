@@ -35,18 +35,23 @@ def overview(request: Request, project: Project) -> dict[str, Any]:
     for pk, state, count in Section.objects.filter(type__in=types).values_list("type", "state").annotate(Count("pk")):
         counts[pk][state] = count
     tagged = [(kind, counts[kind.pk], counts[kind.pk].total()) for kind in types if kind.labels]
+    totals = sum((states for _kind, states, _total in tagged), Counter[str]())
+    to_settle = unsettled(project.pk).exclude(second=None).count()
     role = role_in(request.user, project.pk)
     return {
         "project": project,
         "tagged": tagged,
         "untagged": [(kind, counts[kind.pk].total()) for kind in types if not kind.labels and counts[kind.pk]],
-        "totals": sum((states for _kind, states, _total in tagged), Counter[str]()),
+        "totals": totals,
+        "usable": totals[State.VERIFIED] + totals[State.ACCEPTED],
+        "wanted": totals.total() - totals[State.EXCLUDED],
+        "to_correct": max(totals[State.QUEUED] - to_settle, 0),
         "states": State.choices,
         "is_admin": role >= Role.ADMIN,
         "may_correct": role >= Role.HISTORIAN,
         "has_documents": project.documents.exists(),
         "has_work": offered(request.user, project).exists(),
-        "to_settle": unsettled(project.pk).exclude(second=None).count(),
+        "to_settle": to_settle,
         "busy": project.jobs.filter(state__in=[Job.State.PENDING, Job.State.RUNNING]).exists(),
         "drafts": Draft.objects.filter(user=request.user, section__project=project, section__retired=False),
     }
