@@ -62,6 +62,12 @@ def decode(source: Source, value: dict[str, Any], number: int) -> SectionData:
         source.note("Tasks with several annotations, of which the ground truth or else the last was taken")
     chosen = [annotation for annotation in by_people if annotation.ground_truth] or by_people or by_machine
     section = _section(source, number, {"id": task.id} | task.data, chosen[-1].result or [] if chosen else [], True)
+    if task.predictions and not chosen:
+        # People cannot change a prediction, so ours is still what it was when it left.
+        if exported := luggage.as_exported(source, section.tagged.text, task.data.get(luggage.KEY)):
+            section.tagged = exported.tagged
+        else:
+            source.note("Predictions left out because the export gives only their numbers")
     if not by_people and section.status not in luggage.UNREVIEWED:
         section.status = "waiting" if by_machine else "new"
     elif by_people and section.status in luggage.UNREVIEWED:

@@ -38,7 +38,7 @@ def unpack(
     spans, index = settle(source, text, marks)
     links = None if relations is None else resolve(source, relations, index)
     facts = _facts(keys)
-    before = _as_exported(source, text, keys.get(KEY))
+    before = as_exported(source, text, keys.get(KEY))
     if before is None:
         return facts.section(TaggedText(text, spans, records_of(spans, links) if links else None), number)
     return facts.section(_merge(before.tagged, spans, links), number, kinds=before.kinds, extra=before.extra)
@@ -55,7 +55,7 @@ def _facts(keys: Mapping[str, Any]) -> jsonl.Facts:
         return jsonl.Facts(id=given["id"] if isinstance(given.get("id"), int | str) else None)
 
 
-def _as_exported(source: Source, text: str, packed: object) -> SectionData | None:
+def as_exported(source: Source, text: str, packed: object) -> SectionData | None:
     if not isinstance(packed, dict):
         return None
     try:

@@ -69,6 +69,14 @@ def test_a_machines_tags_go_to_label_studio_as_predictions():
     assert task["predictions"][0]["result"][0]["value"] == {"start": 6, "end": 10, "text": "1949", "labels": ["date"]}
 
 
+def test_a_machines_tags_come_back_though_label_studio_exports_only_the_predictions_number(read):
+    (task,) = json.loads(written("label-studio", SectionData(tagged=SHARED_DATE, status="accepted")))
+    ours, theirs = task | {"predictions": [41]}, {"data": {"text": "500"}, "predictions": [42]}
+    notes = Notes()
+    assert read("a.json", json.dumps([ours, theirs]), notes)[0].tagged == SHARED_DATE
+    assert notes.lines() == ["Predictions left out because the export gives only their numbers: 1 (a.json, item 2)."]
+
+
 def test_the_labelling_interface_names_each_label():
     view = etree.fromstring(written("label-studio-config", SectionData(tagged=TaggedText("a", (Span(0, 1, 'R&"D'),)))))
     assert view.xpath("//Label/@value") == ['R&"D']
