@@ -1,12 +1,10 @@
 """The page where an admin says who works on a project."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -16,7 +14,7 @@ from annotation.access import Request, fetch
 from annotation.models import Membership, Project, Role
 from annotation.services.projects import set_role
 from annotation.text import InputError
-from workbench.accounts import password_link
+from workbench.accounts import add_person, link_to_send
 
 
 class PersonForm(forms.Form):
@@ -28,17 +26,12 @@ def people(request: Request, pk: int) -> HttpResponse:
     project = fetch(request.user, Project, pk, Role.ADMIN)
     form = PersonForm(request.POST or None)
     if form.is_valid():
-        name = form.cleaned_data["username"]
         try:
-            with transaction.atomic():
-                known = User.objects.filter(username__iexact=name).first()
-                person = known or User.objects.create_user(name)
-                set_role(project, person, form.cleaned_data["role"])
+            person, is_new = add_person(project, form.cleaned_data["username"], form.cleaned_data["role"])
         except InputError as error:
             form.add_error(None, str(error))
         else:
-            # Only for a new account: a link to an existing one would open that person's other projects too.
-            if not known:
+            if is_new:
                 show_link(request, person)
             return redirect("people", pk)
     members = project.memberships.select_related("user").order_by("-role", "user__username")
@@ -65,8 +58,5 @@ def new_password_link(request: Request, pk: int) -> HttpResponse:
 
 
 def show_link(request: Request, person: User) -> None:
-    link = {
-        "name": person.username,
-        "link": (settings.PUBLIC_URL or request.build_absolute_uri("/")[:-1]) + password_link(person),
-    }
+    link = {"name": person.username, "link": link_to_send(request, person)}
     messages.success(request, _("Send %(name)s this link. It works once, within three days: %(link)s") % link)

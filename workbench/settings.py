@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "django_tasks",
     "django_tasks_db",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -105,6 +106,26 @@ CONTENT_SECURITY_POLICY = {
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],
     }
+}
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "workbench.api.protocol.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["workbench.api.protocol.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "workbench.api.protocol.OneRenderer",
+    "DEFAULT_SCHEMA_CLASS": "workbench.api.schema.EndpointSchema",
+    "EXCEPTION_HANDLER": "workbench.api.protocol.refuse",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Yearbook Workbench",
+    "DESCRIPTION": "Send `Authorization: Token …`, with one of [your API tokens](/accounts/tokens/). [Home](/)",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SORT_OPERATIONS": False,
+    "POSTPROCESSING_HOOKS": ["workbench.api.schema.add_components"],
 }
 
 # The address of a reverse proxy in front of the workbench, where others are to reach it.

@@ -3,7 +3,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, reverse_lazy
 from django.views.i18n import set_language
 
-from workbench import people
+from workbench import people, tokens
 
 choose_password = auth.PasswordResetConfirmView.as_view(post_reset_login=True, success_url=reverse_lazy("home"))
 
@@ -13,6 +13,9 @@ urlpatterns = [
     path("accounts/password/", auth.PasswordChangeView.as_view(success_url=reverse_lazy("home")), name="password"),
     path("accounts/password/<uidb64>/<token>/", choose_password, name="choose-password"),
     path("accounts/language/", login_not_required(set_language), name="set_language"),
+    path("accounts/tokens/", tokens.tokens, name="tokens"),
+    path("accounts/tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-token"),
+    path("api/", include("workbench.api.urls")),
     path("projects/<int:pk>/people/", people.people, name="people"),
     path("members/<int:pk>/remove/", people.remove_member, name="remove-member"),
     path("members/<int:pk>/password-link/", people.new_password_link, name="password-link"),

@@ -8,6 +8,7 @@ from annotation.models.projects import Membership, Project, Role, SectionType
 from annotation.models.review import Draft, Lease, Skip
 from annotation.models.search import SearchText
 from annotation.models.sections import Audit, FirstReading, Revision, Section, State, Suggestion
+from annotation.models.tokens import Token
 
 __all__ = [
     "Audit",
@@ -34,5 +35,6 @@ __all__ = [
     "SourceFile",
     "State",
     "Suggestion",
+    "Token",
     "Worker",
 ]

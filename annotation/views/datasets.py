@@ -99,8 +99,12 @@ def download_records(request: Request, pk: int) -> HttpResponseBase:
     form = SelectionForm(project, request.GET)
     if not form.is_valid():
         return datasets(request, pk)
+    return records_response(project, form.selection(request), for_excel="excel" in request.GET)
+
+
+def records_response(project: Project, selection: Selection, *, for_excel: bool) -> StreamingHttpResponse:
     return StreamingHttpResponse(
-        records_csv(project, form.selection(request), for_excel="excel" in request.GET),
+        records_csv(project, selection, for_excel=for_excel),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, _file_name(project.name, "records") + ".csv")},
     )

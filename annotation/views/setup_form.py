@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django import forms
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext_lazy as _
 
 from annotation.sectioning import Rules
@@ -35,6 +36,11 @@ def check_lines(lines: Sequence[str]) -> None:
             raise forms.ValidationError(
                 _("“%(start)s…” is too long: a rule has %(most)s characters at most."), params=facts
             )
+
+
+def meanings_in(rules: Rules) -> list[tuple[str, str]]:
+    groups = {**rules.headings, OTHER: rules.other_headings, INNER: rules.inner_headings}
+    return [(heading, meaning) for meaning, headings in groups.items() for heading in headings]
 
 
 class LinesField(forms.Field):
@@ -86,12 +92,20 @@ class RulesForm(forms.Form):
         for key, title in types.items():
             self.fields[f"phrases-{key}"] = LinesField(label=title, initial=rules.phrases.get(key))
         if data is None:
-            groups = {**rules.headings, OTHER: rules.other_headings, INNER: rules.inner_headings}
-            pairs = [(heading, meaning) for meaning, headings in groups.items() for heading in headings]
+            pairs = meanings_in(rules)
         else:
             pairs = list(zip(data.getlist("heading"), data.getlist("meaning"), strict=False))
         tidied = ((" ".join(heading.split()).rstrip(":： "), meaning) for heading, meaning in pairs)
         self.listed = [HeadingRow(heading, meaning) for heading, meaning in tidied if heading and meaning != UNLISTED]
+
+    @classmethod
+    def holding(cls, rules: Rules, types: Mapping[str, str]) -> "RulesForm":
+        """The form as if these rules had been typed into it, so that the API's are checked in the same way."""
+        data = MultiValueDict({field.name: [field.value()] for field in cls(None, rules, types)})
+        for heading, meaning in meanings_in(rules):
+            data.appendlist("heading", heading)
+            data.appendlist("meaning", meaning)
+        return cls(data, rules, types)
 
     def phrase_fields(self) -> list[forms.BoundField]:
         return [self[f"phrases-{key}"] for key in self.types]

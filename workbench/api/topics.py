@@ -1,0 +1,33 @@
+from workbench.api import (
+    companies,
+    datasets,
+    documents,
+    doubles,
+    engines,
+    exchange,
+    jobs,
+    learning,
+    projects,
+    review,
+    sections,
+    setup,
+    tagsets,
+)
+
+# In the order of the work.
+MODULES = (
+    projects,
+    jobs,
+    documents,
+    setup,
+    tagsets,
+    sections,
+    review,
+    doubles,
+    learning,
+    engines,
+    companies,
+    datasets,
+    exchange,
+)
+TOPICS = [module.route for module in MODULES]
