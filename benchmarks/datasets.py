@@ -46,7 +46,7 @@ def export(frozen: bool) -> str:
         return f"{sum(map(len, selection.records_csv(project, everything))) / 1e6:.0f} MB"
     datasets.freeze(project, "all", everything, User.objects.get())
     jobs.run_pending()
-    return f"{sum(rows for *_, rows in project.datasets.get().summary['tables']):,} rows in each of five formats"
+    return f"{sum(rows for *_, rows in project.datasets.get().summary['tables']):,} rows, five formats"
 
 
 def measured(folder: Path, title: str, step: Callable[..., str], *arguments: object) -> None:
@@ -60,7 +60,7 @@ def measured(folder: Path, title: str, step: Callable[..., str], *arguments: obj
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--sections", type=int, default=30_000)
+    parser.add_argument("--sections", type=int, default=10_000)
     sections = parser.parse_args().sections
     print(f"| {sections:,} sections | CPU seconds | Peak MB | Result |\n|---|---|---|---|", flush=True)
     steps = [

@@ -1,6 +1,6 @@
 """Measure the reading of values, the alarms that checks raise on real sections, and the time that both take.
 
-    python benchmarks/values.py [../shared] [--cases FILE...] [--sections 20000] [--verbose]
+    python benchmarks/values.py [../shared] [--cases FILE...] [--book FILE] [--sections 20000] [--verbose]
 
 A file of cases has the columns of `values.tsv` beside this script; `?` means that no value is the right answer.
 """
@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from annotation.formats.jsonl import read_jsonl
 from annotation.presets import TagSet, load_preset
 from annotation.records import Context, interpret, read_value
+from annotation.records.companies import Listing, propose
 from annotation.text import TaggedText
 
 CORPORA = {  # file → preset, section type and edition
@@ -84,6 +85,26 @@ def score_checks(corpora: dict[str, list[Case]], verbose: bool) -> None:
                 print(f"{name}-{number}: {message}")
 
 
+def score_names(path: Path) -> None:
+    """One book lists each company once, so a pair between its halves is false. Misprints make true pairs."""
+    entries = {section.entry: section for section in read_jsonl(path) if section.company}
+    listed = [Listing(at, each.company, each.extra.get("town", "")) for at, each in enumerate(entries.values())]
+    draw = random.Random(0)
+    draw.shuffle(listed)
+    false = propose(listed[: len(listed) // 2], listed[len(listed) // 2 :])
+
+    def misprinted(listing: Listing) -> Listing:
+        letters = list(listing.name)
+        for _ in range(2):
+            letters[draw.randrange(len(letters))] = draw.choice("eilcnr")
+        return replace(listing, name="".join(letters))
+
+    found = Counter(pair.earlier == pair.later for pair in propose(listed, map(misprinted, listed)))
+    print("\n| Names | False pairs between halves | Of those, clear | Found despite two misprints | Paired wrongly |")
+    print("|---|---|---|---|---|")
+    print(f"| {len(listed)} | {len(false)} | {sum(p.clear for p in false)} | {found[True]} | {found[False]} |")
+
+
 def time_sections(cases: list[Case], count: int) -> None:
     print(f"\n| {count:,} capital sections with varied digits | CPU seconds |\n|---|---|")
     draw = random.Random(1)
@@ -105,6 +126,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("shared", type=Path, nargs="?", default=Path("../shared"))
     parser.add_argument("--cases", type=Path, nargs="+")
+    parser.add_argument(
+        "--book", type=Path, help="the JSON Lines of `workbench extract`, to measure the pairing of names"
+    )
     parser.add_argument("--sections", type=int, default=20_000)
     parser.add_argument("--verbose", action="store_true", help="list each miss and each alarm")
     options = parser.parse_args()
@@ -112,4 +136,6 @@ if __name__ == "__main__":
     score_strings(options.cases or usual, options.verbose)
     read = {name: corpus(options.shared, name) for name in CORPORA}
     score_checks(read, options.verbose)
+    if options.book:
+        score_names(options.book)
     time_sections(read["capital"] + read["kapital"], options.sections)

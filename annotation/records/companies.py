@@ -12,7 +12,7 @@ LEGAL_FORM = re.compile(
     r"(?<![^\W\d])(?:(?i:soci[ée]t[ée] (?:anonyme|[àa] responsabilit[ée] limit[ée]e|en commandite(?: par actions)?)"
     r"|kommandit-?ges(?:\.|ellschaft)(?: auf aktien)?|a[kc]t(?:\.|ien)[- ]*ges(?:\.|ellschaft)?|komm?\.-? ?ges\.?"
     r"|ges(?:\.|ellschaft) mit beschränkter haftung|(?:e\. ?)?g(?:es\.|esellschaft|\.)? ?m\.? ?b\.? ?h\.?"
-    r"|offene handelsgesellschaft|gewerkschaft|incorporated|limited|ltd\.?|inc\.?)"
+    r"|m\. ?b\. ?h\.?|offene handelsgesellschaft|gewerkschaft|incorporated|limited|ltd\.?|inc\.?)"
     r"|S\.? ?A\.? ?R\.? ?L\.?|S\. ?A\.|A\.?-? ?G\.?|K\.?-? ?G\.?(?: ?a\.? ?A\.?)?|[oO]\.? ?H\.?-? ?G\.?|N\. ?V\.)"
     r"(?![^\W\d])|股份有限公司|有限责任公司|有限公司"
 )
@@ -89,7 +89,10 @@ def propose(
             elif not key or not other_key:
                 continue
             else:
-                likeness = ratio(key, other_key) / 100
+                # A misread first letter or legal form upsets the key, but not the name in its printed order.
+                likeness = max(ratio(key, other_key), min(ratio(fold(listing.name), fold(other.name)), 99)) / 100
+                if town and town == other_town and _extends(key, other_key):
+                    likeness = max(likeness, ALIKE)
                 if town != other_town:
                     likeness -= 0.01 if not town or not other_town or ratio(town, other_town) >= 80 else 0.14
                 # A parent and its subsidiary often differ in nothing else.
@@ -98,6 +101,12 @@ def propose(
             if likeness >= ALIKE and (other.id, listing.id) not in refused:
                 candidates.append((likeness, other.id, listing.id))
     return _one_to_one(candidates)
+
+
+def _extends(key: str, other: str) -> bool:
+    """Editions add and drop a trade or a former name: "Lindner & Voss" becomes "Lindner & Voss Maschinenfabrik"."""
+    shorter, longer = sorted((set(key.split()), set(other.split())), key=len)
+    return len(shorter) > 1 and shorter <= longer
 
 
 def _one_to_one(candidates: list[tuple[float, int, int]]) -> list[Proposal]:

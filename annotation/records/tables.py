@@ -56,6 +56,7 @@ LEADING = (
     Column("edition", "The year of the edition", "integer"),
     Column("page", "The printed number of the page on which the section begins"),
     Column("section", "The section type"),
+    Column("heading", "The section's heading as printed, which tells the auditors from the board"),
     Column("shape", "The kind of record"),
 )
 TRAILING = (
@@ -128,7 +129,8 @@ class RecordTable:
     def row(self, item: Sourced, place: int) -> list[Value]:
         section, row = item.section, item.meaning.rows[place]
         page = None if section.page in (None, "") else str(section.page)
-        values: list[Value] = [section.company, item.company_id, section.year, page, section.type, row.shape]
+        values: list[Value] = [section.company, item.company_id, section.year, page, section.type, section.heading]
+        values.append(row.shape)
         values += [None] * (self.width - len(values))
         inferred = []
         for cell in row.cells:

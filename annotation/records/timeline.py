@@ -14,6 +14,7 @@ from annotation.records.tables import Sourced, extent, flags_of
 from annotation.records.units import PRESENT, TOTALS, restated
 
 DATES = ("ini-date", "chg-date", "last-date")
+MISDATED = "failed:date-order"  # one of two dates is wrong, so nothing is carried from or up to either
 SIGNS = {"cap-incr": 1, "cap-decr": -1}
 SENTENCE_ENDS = re.compile(r"[^.;]{0,25}[.;]")
 NEW_SENTENCE = re.compile(r";|\.\s+[A-ZÀ-Ý]")
@@ -75,7 +76,7 @@ def year_ends(item: Sourced, currencies: Currencies) -> dict[int, Figure | None]
             basis = "derived" if before.derived else "printed"
         records = tuple(dict.fromkeys(cited[step.year]))
         years[step.year] = Figure(step.level, step.unit, basis, records, tuple(flags), tuple(passed.get(step.year, ())))
-        if following and following.year and not following.gap_before:
+        if following and following.year and not following.gap_before and MISDATED not in step.flags + following.flags:
             carried = Figure(
                 step.level, step.unit, "carried", tuple(step.records), (*step.flags, *["derived"] * step.derived)
             )

@@ -58,12 +58,15 @@ def test_similar_names_are_proposed_and_nothing_is_joined_unasked(lists, visit):
         lists(1962, "Forges de Valbrune S.A.", "Nancy"),
         lists(1962, "Papeterles de Sorgue-Haute", "Apt"),
         lists(1962, "Mines de Carnoux", "Alès"),
+        lists(1958, "Lindner & Voss", "Aue"),
+        lists(1962, "Lindner & Voss Maschinenfabrik", "Aue"),
     ]
     assert proposed(visit()) == {
         ("Valbrune (Forges de)", "Forges de Valbrune S.A.", True),
         ("Papeteries de Sorgue-Haute", "Papeterles de Sorgue-Haute", False),
+        ("Lindner & Voss", "Lindner & Voss Maschinenfabrik", False),
     }
-    assert len(set(numbers(*entries))) == 6
+    assert len(set(numbers(*entries))) == 8
 
 
 def test_namesakes_are_never_clear(lists, visit):

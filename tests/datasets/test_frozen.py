@@ -103,6 +103,7 @@ def test_a_table_longer_than_a_sheet_goes_on_in_the_next(capital, freeze, monkey
     monkeypatch.setattr(excel, "SHEET_ROWS", 5)
     data = freeze()("xlsx")
     assert [list(READERS["xlsx"](data, sheet).year)[-1] for sheet in ("panel", "panel 2")] == [1960, 1962]
+    assert "triples are too many" in READERS["xlsx"](data, "datasheet").iloc[-1, 0]
 
 
 def test_the_package_is_valid_frictionless_and_its_codebook_names_every_column(capital, freeze, tmp_path):

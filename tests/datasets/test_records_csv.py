@@ -25,6 +25,7 @@ def test_a_row_names_its_company_page_section_fields_status_confidence_and_model
         "edition": "1962",
         "page": "722",
         "section": "capital",
+        "heading": "CAPITAL",
         "chg_date_printed": "mars 1949",
         "chg_date": "1949-03",
         "chg_amount_printed": "72.800.000",

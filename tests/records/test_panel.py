@@ -1,4 +1,4 @@
-"""Invented histories. Each panel was written down from the text alone, before the code was run on it."""
+"""Invented histories. Each expected panel was worked out from the text alone."""
 
 from decimal import Decimal
 
@@ -217,3 +217,12 @@ def test_a_sum_that_does_not_reach_the_present_is_flagged_and_not_carried():
     )
     assert column(rows) == years(1909, 3e5, 8e5, None, 2e6)
     assert "unconfirmed-sum" in rows[1910]["flags"]
+
+
+def test_nothing_is_carried_from_a_date_that_is_out_of_order():
+    steps = ((1948, 21), (1945, 42), (1950, 63))
+    rows = panel(
+        edition("fr", 1962, " ".join(f"{{[{year}|chg-date] à [{level}|chg-amount]}}" for year, level in steps))
+    )
+    assert column(rows) == years(1945, 42, None, None, 21, None, 63)
+    assert "failed:date-order" in rows[1945]["flags"]

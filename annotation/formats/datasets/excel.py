@@ -36,6 +36,8 @@ def _continental(value: Value) -> Value:
 
 
 def _would_be_altered(text: str) -> bool:
+    if not text.rstrip(".")[-1:].isdigit():
+        return False
     if month := MONTH_AND_YEAR.fullmatch(text):
         return fold(month[1]) in ANY_MONTH
     return bool(LOOKS_NUMERIC.fullmatch(text)) and not FULL_DATE.fullmatch(text)

@@ -11,8 +11,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
+from annotation.formats.datasets import excel
 from annotation.formats.datasets.datasheet import CODEBOOK, About, codebook_rows, datasheet, error_rate, totals
-from annotation.formats.datasets.excel import BOM, write_rows, write_workbook
 from annotation.formats.datasets.parquet import write_parquet
 from annotation.formats.datasets.spool import Spool
 from annotation.formats.datasets.stata import write_stata
@@ -20,6 +20,7 @@ from annotation.formats.datasets.tables import Tables
 from annotation.records.tables import Value
 
 FORMATS = ("xlsx", "excel-csv", "stata", "parquet", "package")
+WITHOUT_TRIPLES = "The triples are too many for a sheet. They are in every other format of this dataset."
 
 
 def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
@@ -35,7 +36,11 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
     readme = folder / "datasheet.md"
     readme.write_bytes(sheet.encode())
 
-    write_workbook(folder / "dataset.xlsx", spools, sheet)
+    if tables.triples.count > excel.SHEET_ROWS:  # of no use in pieces, and half of the work
+        short = [spool for spool in spools if spool is not tables.triples]
+        excel.write_workbook(folder / "dataset.xlsx", short, f"{sheet}\n{WITHOUT_TRIPLES}")
+    else:
+        excel.write_workbook(folder / "dataset.xlsx", spools, sheet)
     yield "xlsx", folder / "dataset.xlsx"
     writers: list[tuple[str, str, Callable[[Path, Spool], None]]] = [
         ("excel-csv", ".csv", partial(_write_csv, for_excel=True)),
@@ -62,8 +67,8 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
 def _write_csv(path: Path, spool: Spool, for_excel: bool = False) -> None:
     header: list[Value] = [column.name for column in spool.table.columns]
     with path.open("w", encoding="utf-8", newline="") as stream:
-        stream.write(BOM * for_excel)
-        write_rows(stream, chain([header], spool), for_excel)
+        stream.write(excel.BOM * for_excel)
+        excel.write_rows(stream, chain([header], spool), for_excel)
 
 
 def checksum(path: Path) -> str:
