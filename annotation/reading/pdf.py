@@ -14,7 +14,7 @@ from annotation.reading.images import DISPLAY_SIDE
 from annotation.reading.languages import ocr_problem
 from annotation.reading.page import Page
 from annotation.reading.pdf_text import text_page
-from annotation.reading.text_layer import is_garbled, is_scant
+from annotation.reading.text_layer import is_garbled, is_partial, is_scant
 
 TEXT_SCALE, OCR_SCALE = 200 / 72, 300 / 72  # pixels to the point
 MOST_PIXELS = 40_000_000  # of a rendered page
@@ -54,7 +54,10 @@ def read_pdf(
         if not fresh_ocr:
             text = text_page(page, TEXT_SCALE)
             if not _needs_ocr(text, page, pictures, language):
-                return text, _shown(page) if images else None
+                old_ocr = _is_scan(page, pictures) and _hides_its_text(page)
+                shown = _shown(page) if images or old_ocr else None
+                if not (old_ocr and shown and is_partial(text, shown) and ocr_problem(language) is None):
+                    return text, shown
         return None, _scan(page, pictures)
 
 
@@ -83,6 +86,15 @@ def _area(picture: pdfium.PdfImage) -> float:
 
 def _is_scan(page: pdfium.PdfPage, pictures: list[pdfium.PdfImage]) -> bool:
     return sum(map(_area, pictures)) > 0.4 * page.get_width() * page.get_height()
+
+
+def _hides_its_text(page: pdfium.PdfPage) -> bool:
+    """OCR is laid invisibly over its scan, or under it. Born-digital text is printed over its pictures."""
+    drawn = list(page.get_objects([raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_IMAGE]))
+    runs = [item for item in drawn if item.type == raw.FPDF_PAGEOBJ_TEXT]
+    invisible = sum(raw.FPDFTextObj_GetTextRenderMode(run) == raw.FPDF_TEXTRENDERMODE_INVISIBLE for run in runs)
+    later = (item for item in drawn[len(runs) // 2 + 1 :] if isinstance(item, pdfium.PdfImage))
+    return 2 * invisible > len(runs) or any(_area(item) > 0.8 * page.get_width() * page.get_height() for item in later)
 
 
 def _render(page: pdfium.PdfPage, scale: float) -> pdfium.PdfBitmap:

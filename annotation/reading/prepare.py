@@ -22,6 +22,7 @@ class Survey(Struct):
     letter: float  # the usual height of a letter, in pixels
     skew: float  # degrees to turn anticlockwise
     sideways: bool
+    centres: list[tuple[float, float]] = []  # of the letters
 
 
 class Prepared(Struct):
@@ -58,7 +59,8 @@ def survey(grey: Image.Image) -> Survey | None:
     letters &= (longer > 0.6 * letter) & (blobs.height < 3 * letter)
     skew, across = _skew(blobs.x[letters], blobs.y[letters], letter)
     _, down = _skew(blobs.y[letters], blobs.x[letters], letter)
-    return Survey(letter * step, skew, down > across)
+    centres = zip((blobs.x[letters] * step).tolist(), (blobs.y[letters] * step).tolist(), strict=True)
+    return Survey(letter * step, skew, down > across, list(centres))
 
 
 def _skew(x: NDArray, y: NDArray, letter: float) -> tuple[float, float]:

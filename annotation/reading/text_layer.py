@@ -3,7 +3,10 @@
 import re
 import unicodedata
 
+from PIL import Image, ImageDraw
+
 from annotation.reading.page import Page
+from annotation.reading.prepare import positive, survey
 
 # What OCR makes of print that it cannot read: stray signs, case that flips within a word, no vowel, letters in figures.
 ODD_WORD = re.compile(
@@ -20,6 +23,20 @@ def is_scant(page: Page) -> bool:
     return len(lines) < 5 and not any(
         line.box and 0.12 < (line.box[1] + line.box[3]) / 2 / page.height < 0.88 for line in lines
     )
+
+
+def is_partial(page: Page, scan: Image.Image) -> bool:
+    """Old OCR may have passed over whole columns, and what it did read shows no sign of that."""
+    found = survey(positive(scan))
+    if found is None:
+        return False
+    covered, scale = Image.new("1", scan.size), scan.width / max(page.width, 1)
+    draw = ImageDraw.Draw(covered)
+    for left, top, right, bottom in (line.box for line in page.lines if line.box):
+        sides = left * scale - found.letter, top * scale - found.letter, right * scale + found.letter
+        draw.rectangle((*sides, bottom * scale + found.letter), 1)
+    missed = sum(not covered.getpixel((int(x), int(y))) for x, y in found.centres)
+    return missed > max(0.25 * len(found.centres), 60)
 
 
 def is_garbled(page: Page, *, from_ocr: bool) -> bool:

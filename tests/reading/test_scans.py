@@ -80,8 +80,13 @@ GARBAGE = ["T^lh€im~r P|imp<nw ,. ;; U{erw«g", "Gr\\in^ung l9O4 a|s oFFeNe H^
 
 @pytest.mark.parametrize(
     ("layer", "fresh", "expected"),
-    [(OLD_LAYER, False, OLD_LAYER), (OLD_LAYER, True, ENTRY), (GARBAGE, False, ENTRY), ([], False, ENTRY)],
-    ids=["a fair layer is used", "unless asked", "garbage is not", "none"],
+    [
+        pytest.param(OLD_LAYER, False, OLD_LAYER, id="a fair layer is used"),
+        pytest.param(OLD_LAYER, True, ENTRY, id="unless asked"),
+        pytest.param(GARBAGE, False, ENTRY, id="garbage is not"),
+        pytest.param(OLD_LAYER[:2], False, ENTRY, id="nor one that covers part of the print"),
+        pytest.param([], False, ENTRY, id="none"),
+    ],
 )
 def test_a_scanned_pdf_is_read_afresh_when_that_is_needed(tmp_path, layer, fresh, expected):
     assert body(read(tmp_path, "scan.pdf", pdf(scan(), layer), fresh_ocr=fresh)[0]) == expected
