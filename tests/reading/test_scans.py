@@ -10,8 +10,10 @@ from annotation.reading import ocr, ocr_problem, tesseract
 from annotation.reading.layout import arrange
 from annotation.reading.mending import mend
 from annotation.reading.page import Line, Page, Word, enclosing
+from annotation.reading.plain import plain_page
 from annotation.reading.prepare import Prepared
 from annotation.reading.second_look import vote
+from annotation.reading.text_layer import is_garbled
 from tests.reading.samples import ENTRY, body, pdf, read, saved, scan
 
 
@@ -150,3 +152,11 @@ def test_columns_with_a_narrow_gutter_are_not_mended_into_one():
     assert other.lines[0].box[0] - page.lines[0].box[2] < 30
     mend(page, Prepared(image, 20, 0), "deu")
     assert len(page.lines) == 12
+
+
+@pytest.mark.parametrize(
+    ("lines", "garbled"),
+    [(OLD_LAYER, False), (GARBAGE, True), (["Die Firma ift in ber Stabt unb bie Werke finb oon bem Sohn"], True)],
+)
+def test_garbled_text_is_told_from_text_with_a_few_slips(lines, garbled):
+    assert is_garbled(plain_page("\n".join(lines)), from_ocr=True) == garbled
