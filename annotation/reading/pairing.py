@@ -44,8 +44,9 @@ def natural_key(name: str) -> list[list[str | int]]:
 
 def sources_of(content: Item, scan: Item | None, name: str) -> list[PageSource]:
     name = printable(name)
+    several = len(content.parts) > 1
     return [
-        PageSource(f"{name}, page {n + 1}" if len(content.parts) > 1 else name, name, part, scan and scan.parts[n])
+        PageSource(f"{name}, page {n + 1}" if several else name, name, part, scan.parts[n] if scan else None)
         for n, part in enumerate(content.parts)
     ]
 
@@ -86,7 +87,9 @@ def pair(items: list[Item], *, same_page: bool = False) -> list[tuple[Item, Item
         scan_of[alone[0]] = Item(alone[0].member, "image", frames, 0)
         scans = []
     # Ordered by the scans' names, so that a page without an OCR file keeps its place.
-    ordered = sorted(texts + scans, key=lambda item: natural_key(_plain_path(scan_of.get(item, item).member) + ".x"))
+    ordered = sorted(
+        texts + scans, key=lambda item: natural_key(_plain_path((scan_of.get(item) or item).member) + ".x")
+    )
     return [(item, scan_of.get(item)) for item in ordered]
 
 

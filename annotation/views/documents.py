@@ -36,7 +36,7 @@ class ManyFilesField(forms.FileField):
 
 
 class UploadForm(forms.ModelForm):
-    files = ManyFilesField(
+    files = ManyFilesField(  # type: ignore[assignment]
         label=_("Files"),
         allow_empty_file=True,  # an empty one is named among the problems, and the rest go on
         help_text=_(

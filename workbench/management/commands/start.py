@@ -20,6 +20,16 @@ from workbench.demo import load_demo
 from workbench.supervisor import workers
 
 
+def allow_open_files(wanted: int) -> None:
+    """Django keeps every file of an upload open, and the usual allowance is less than a book's scans."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
+
+
 class Command(WorkbenchCommand):
     help = "Run the workbench and its workers on this machine, until Ctrl-C."
 
@@ -36,6 +46,7 @@ class Command(WorkbenchCommand):
         if problem := ocr_problem("fr"):
             self.say(f"Scans cannot be read yet; everything else works. {problem}")
 
+        allow_open_files(settings.DATA_UPLOAD_MAX_NUMBER_FILES + 1000)
         try:
             server = create_server(
                 get_wsgi_application(),
@@ -43,6 +54,7 @@ class Command(WorkbenchCommand):
                 port=options["port"],
                 threads=8,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
+                asyncore_use_poll=True,  # select() fails once an upload has over a thousand files open
             )
         except (OSError, OverflowError, ValueError) as error:
             raise CommandError(
