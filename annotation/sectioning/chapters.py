@@ -112,6 +112,8 @@ def _occurs(parts: list[str], text: str) -> bool:
             for found in re.finditer(re.escape(part), text)
             if not at or any(end in ends for end in _reach(text, found.start()))
         }
+        if not ends:
+            break
     return bool(ends)
 
 
