@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from random import Random
 
 from annotation.text import Span, TaggedText
-from learning.core.x import X
 
+SWAPPED = 0.5  # of the tags, for another with the same label
+MISREAD = 0.03  # of the words, as OCR might. Chinese is left alone
 WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -17,8 +18,6 @@ def altered_copies(sections: Sequence[TaggedText], count: int, seed: int) -> lis
     for section in sections:
         for span in section.spans:
             entities[span.label].append(section.printed(span))
-    if X("uniq", 0):
-        entities = {label: sorted(set(found)) for label, found in entities.items()}
     order = random.sample(sections, len(sections))
     return [_alter(order[number % len(order)], entities, random) for number in range(count)]
 
@@ -26,23 +25,23 @@ def altered_copies(sections: Sequence[TaggedText], count: int, seed: int) -> lis
 def _alter(section: TaggedText, entities: dict[str, list[str]], random: Random) -> TaggedText:
     text, spans, reached = "", [], 0
     for span in section.spans:
-        text += _misread(section.text[reached : span.start], X("noise", 0.1), random)
-        printed = random.choice(entities[span.label]) if random.random() < X("swap", 0.5) else section.printed(span)
-        printed = _misread(printed, X("enoise", 0.1), random)
+        text += _misread(section.text[reached : span.start], random)
+        printed = random.choice(entities[span.label]) if random.random() < SWAPPED else section.printed(span)
+        printed = _misread(printed, random)
         spans.append(Span(len(text), len(text) + len(printed), span.label))
         text += printed
         reached = span.end
-    return TaggedText(text + _misread(section.text[reached:], X("noise", 0.1), random), tuple(spans), section.records)
+    return TaggedText(text + _misread(section.text[reached:], random), tuple(spans), section.records)
 
 
-def _misread(text: str, rate: float, random: Random) -> str:
+def _misread(text: str, random: Random) -> str:
     def garble(match: re.Match[str]) -> str:
         word = match.group()
-        if random.random() >= rate or word[0] > "\u3000":
+        if random.random() >= MISREAD or word[0] > "\u3000":
             return word
-        if random.random() < X("whole", 0.5):
+        if random.random() < 0.5:
             return "".join(random.choice("AEILNRST" if c.isupper() else "aeilnrst") for c in word)
         place = random.randrange(len(word))
-        return word[:place] + random.choice(X("chars", "eilnrtc")) + word[place + 1 :]
+        return word[:place] + random.choice("eilnrtc") + word[place + 1 :]
 
     return WORD.sub(garble, text)

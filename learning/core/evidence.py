@@ -17,6 +17,10 @@ class Evidence(Struct, frozen=True):
     guess: TaggedText  # with the lattice's own probabilities, not calibrated ones
     learned_from: int  # how many verified sections the guessing model had
 
+    def speaks_for(self, verified: int) -> bool:
+        """Whether the guessing model was enough like one with this many verified sections."""
+        return 2 * self.learned_from >= verified
+
 
 def clearly_worse(new: Sequence[Evidence], old: Sequence[Evidence]) -> bool:
     """Whether the new guesses lose three points of F1 on the same sections, and by more than chance explains."""

@@ -13,35 +13,65 @@ FLOOR = -25.0
 TINY = 1e-30
 
 
+class Layout:
+    """Item `t` stands in column `column[t]`, and column `c` holds item `order[c]`."""
+
+    def __init__(self, bounds: np.ndarray) -> None:
+        lengths = np.diff(bounds)
+        rank = np.empty_like(lengths)
+        rank[np.argsort(-lengths, kind="stable")] = np.arange(len(lengths))
+        step = np.arange(bounds[-1]) - np.repeat(bounds[:-1], lengths)
+        edges = np.append(0, np.bincount(step).cumsum())
+        self.column = edges[step] + np.repeat(rank, lengths)
+        self.order = np.empty_like(self.column)
+        self.order[self.column] = np.arange(bounds[-1])
+        self.later = np.flatnonzero(step)  # the items that follow another
+        self.steps = [slice(first, end) for first, end in pairwise(edges.tolist())]
+        # Each step after the first, behind the columns that lead to it.
+        self.moves = [(slice(a.start, a.start + b.stop - b.start), b) for a, b in pairwise(self.steps)]
+
+    def sum_paths(self, weights: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Forward and backward sums by state and column, and each column's scale. Their product is the marginal.
+
+        The scales of a sequence multiply to the sum over its paths. `weights` becomes the backward sums with a
+        column's own weight.
+        """
+        forward, backward = weights.copy(), np.ones_like(weights)
+        ones, arriving = np.ones(len(moves), weights.dtype), np.ascontiguousarray(moves.T)
+        scales = ones @ weights
+        forward[:, self.steps[0]] /= scales[self.steps[0]]
+        for before, step in self.moves:
+            here = arriving @ forward[:, before]
+            here *= weights[:, step]
+            np.divide(here, np.dot(ones, here, out=scales[step]), out=forward[:, step])
+        weights /= scales
+        for before, step in reversed(self.moves):
+            here = weights[:, step]
+            here *= backward[:, step]
+            backward[:, before] = moves @ here
+        return forward, backward, scales
+
+
 class Lattice:
     """Decodes `scores[item, state]` and `transitions[from, to]`; sequence `i` is `bounds[i]:bounds[i + 1]`."""
 
     def __init__(self, scores: np.ndarray, transitions: np.ndarray, bounds: np.ndarray) -> None:
         self.bounds = bounds
-        lengths = np.diff(bounds)
-        rank = np.empty_like(lengths)
-        rank[np.argsort(-lengths, kind="stable")] = np.arange(len(lengths))
-        step = np.arange(len(scores)) - np.repeat(bounds[:-1], lengths)
-        edges = np.append(0, np.bincount(step).cumsum())
-        self._steps = list(pairwise(edges.tolist()))
-        self._column = edges[step] + np.repeat(rank, lengths)
-        order = np.empty_like(self._column)
-        order[self._column] = np.arange(len(scores))
-
-        packed = np.ascontiguousarray(scores.take(order, axis=0).T, np.float32)
+        layout = Layout(bounds)
+        self._column = layout.column
+        packed = np.ascontiguousarray(scores.take(layout.order, axis=0).T, np.float32)
         packed -= packed.max(axis=0)
         np.maximum(packed, FLOOR, out=packed, where=packed > -np.inf)
         transitions = (transitions - transitions.max()).astype(np.float32)
-        self._moves = np.exp(transitions)
-        forward, self._backward, self._ahead = self._sum_paths(np.exp(packed))
-        self.path = self._best_path(packed, transitions)[self._column]
+        np.maximum(transitions, FLOOR, out=transitions, where=transitions > -np.inf)
+        self._moves, self._ahead = np.exp(transitions), np.exp(packed)
+        forward, self._backward, _ = layout.sum_paths(self._ahead, self._moves)
+        self.path = _best_path(packed, transitions, layout)[self._column]
 
-        forward *= self._backward
-        self._marginal = forward[self.path, self._column] / forward.sum(axis=0)[self._column]
-        later = np.flatnonzero(step)
+        self._marginal = forward[self.path, self._column] * self._backward[self.path, self._column]
         given_previous = self._marginal.astype(np.float64)
-        given_previous[later] = self.chance_of(later, self.path[later])
-        self._total = np.append(0, np.log(given_previous.clip(TINY, 1)).cumsum())
+        given_previous[layout.later] = self.chance_of(layout.later, self.path[layout.later])
+        self._total = np.append(0, np.log(np.fmax(given_previous, TINY).clip(max=1)).cumsum())
 
     def chance_of(self, items: np.ndarray, states: np.ndarray) -> np.ndarray:
         """The probability of each state at each item, given the best path up to the item before."""
@@ -57,28 +87,14 @@ class Lattice:
         """The probability of each sequence's best path."""
         return np.exp(np.diff(self._total[self.bounds]))
 
-    def _sum_paths(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Forward and backward sums, rescaled at each step, and the backward sums with an item's own weight."""
-        forward, backward = weights.copy(), np.ones_like(weights)
-        arriving = np.ascontiguousarray(self._moves.T)
-        for (previous, _), (first, end) in pairwise(self._steps):
-            here = arriving @ forward[:, previous : previous + end - first]
-            here *= weights[:, first:end]
-            np.divide(here, here.sum(axis=0), out=forward[:, first:end])
-        for (first, end), (previous, _) in pairwise(reversed(self._steps)):
-            here = weights[:, first:end]
-            here *= backward[:, first:end]
-            here /= here.sum(axis=0)
-            backward[:, previous : previous + end - first] = self._moves @ here
-        return forward, backward, weights
 
-    def _best_path(self, best: np.ndarray, transitions: np.ndarray) -> np.ndarray:
-        """Viterbi. It keeps no back-pointers: finding the one that is needed on the way back is much cheaper."""
-        for (previous, _), (first, end) in pairwise(self._steps):
-            best[:, first:end] += (transitions[:, :, None] + best[:, None, previous : previous + end - first]).max(0)
-        path = np.empty(best.shape[1], np.intp)
-        chosen = path[:0]
-        for first, end in reversed(self._steps):
-            best[:, first : first + len(chosen)] += transitions[:, chosen]
-            chosen = path[first:end] = best[:, first:end].argmax(axis=0)
-        return path
+def _best_path(best: np.ndarray, transitions: np.ndarray, layout: Layout) -> np.ndarray:
+    """Viterbi. It keeps no back-pointers: finding the one that is needed on the way back is much cheaper."""
+    for before, step in layout.moves:
+        best[:, step] += (transitions[:, :, None] + best[:, None, before]).max(0)
+    path = np.empty(best.shape[1], np.intp)
+    chosen = path[:0]
+    for step in reversed(layout.steps):
+        best[:, step.start : step.start + len(chosen)] += transitions[:, chosen]
+        chosen = path[step] = best[:, step].argmax(axis=0)
+    return path

@@ -6,22 +6,34 @@ as a whole. So records may touch, and sections whose links are unknown still tea
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Self
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
 
+import msgspec
 import numpy as np
 
-from annotation.text import Record, TaggedText
+from annotation.text import TaggedText
 from learning.core.batch import Batch, Neighbours
 from learning.core.lattice import Lattice
 from learning.core.states import Found, locate
-from learning.core.x import X
 from learning.engines.chain import Chain, Group, fit_chain, keys_of
-from learning.engines.words import STOP, Lexicon, describe
+from learning.engines.words import SEMICOLON, STOP, Lexicon, describe
 
 # What a tag does: begin a record, go on with the last one, begin one that shares tags with the last one, join none.
 BEGIN, LINK, SHARE, ALONE = range(4)
 
-Linked = tuple[tuple[Record, ...], float]  # a section's records, and the probability of all of them given the tags
+PENALTY = 0.3
+
+LinkerName = Literal["link-tag", "minimum-distance"]
+
+
+class Links(NamedTuple):
+    """The records of a batch. Section `i` has the records `bounds[i]:bounds[i + 1]`."""
+
+    groups: list[tuple[int, ...]]  # places among the section's tags
+    chances: np.ndarray
+    bounds: np.ndarray
+    wholes: np.ndarray  # for each section, the probability of all its records, given its tags
 
 
 class LinkTag:
@@ -35,19 +47,18 @@ class LinkTag:
         batch = Batch([section.text for section in sections])
         found = locate(batch, [section.spans for section in sections], labels)
         moves = np.array([move for section in sections for move in moves_of(section)], np.intp)
-        settings = {"c2": X("lc2", 0.3), "max_iterations": 40, "feature.possible_transitions": True}
-        chain = fit_chain(_gap_features(batch, found, lexicon), moves, found.bounds, 4, settings)
+        chain = fit_chain(_gap_features(batch, found, lexicon), moves, found.bounds, 4, PENALTY)
         shareable = {
             labels.index(section.spans[index].label)
             for section in sections
-            for one, other in pairwise(section.records or ())
+            for one, other in pairwise(sorted(section.records or (), key=lambda record: sorted(record.spans)))
             for index in {*one.spans} & {*other.spans}
         }
         return cls(lexicon, chain, sorted(shareable))
 
-    def link(self, batch: Batch, found: Found, chances: np.ndarray) -> list[Linked]:
+    def link(self, batch: Batch, found: Found, chances: np.ndarray) -> Links:
         if not len(found.label):
-            return [((), 1.0)] * len(batch.texts)
+            return Links([], chances, found.bounds, np.ones(len(batch.texts)))
         scores = self.chain.scores(_gap_features(batch, found, self.lexicon), len(found.label))
         near = Neighbours(found.bounds)
         scores[near.before == 0, LINK : SHARE + 1] = -np.inf
@@ -67,11 +78,17 @@ class LinkTag:
             labels = found.label[first[number] - near.before[first[number]] :]
             one, other = groups[number - 1 : number + 1]
             groups[number - 1 : number + 1] = self._borrow(one, other, labels), self._borrow(other, one, labels)
-        records = [
-            Record(group, confidence=chance) for group, chance in zip(groups, sure.round(4).tolist(), strict=True)
-        ]
-        ranges = pairwise(first.searchsorted(found.bounds).tolist())
-        return [(tuple(records[a:b]), whole) for (a, b), whole in zip(ranges, lattice.whole().tolist(), strict=True)]
+        return Links(groups, sure, first.searchsorted(found.bounds), lattice.whole())
+
+    def save(self, folder: Path) -> None:
+        self.chain.save(folder / "links.npz")
+        self.lexicon.save(folder / "lexicon.json")
+        (folder / "shareable.json").write_bytes(msgspec.json.encode(self.shareable))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        shareable = msgspec.json.decode((folder / "shareable.json").read_bytes(), type=list[int])
+        return cls(Lexicon.load(folder / "lexicon.json"), Chain.load(folder / "links.npz"), shareable)
 
     def _borrow(self, record: tuple[int, ...], lender: tuple[int, ...], labels: np.ndarray) -> tuple[int, ...]:
         lacking = set(self.shareable) - {labels[index] for index in record}
@@ -84,11 +101,26 @@ class MinimumDistance:
     def __init__(self, shapes: Sequence[Sequence[int]]) -> None:
         self.shapes = [frozenset(shape) for shape in shapes]
 
-    def link(self, batch: Batch, found: Found, chances: np.ndarray) -> list[Linked]:
-        labels, gaps, sure = found.label.tolist(), (found.first - np.roll(found.end, 1)).tolist(), chances.tolist()
-        return [(self._join(labels[a:b], gaps[a:b], sure[a:b]), 1.0) for a, b in pairwise(found.bounds.tolist())]
+    @classmethod
+    def fit(cls, shapes: Sequence[Sequence[str]], labels: Sequence[str]) -> Self:
+        return cls(sorted({tuple(at for at, label in enumerate(labels) if label in shape) for shape in shapes}))
 
-    def _join(self, labels: list[int], gaps: list[int], chances: list[float]) -> tuple[Record, ...]:
+    def save(self, folder: Path) -> None:
+        (folder / "shapes.json").write_bytes(msgspec.json.encode([sorted(shape) for shape in self.shapes]))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(msgspec.json.decode((folder / "shapes.json").read_bytes(), type=list[list[int]]))
+
+    def link(self, batch: Batch, found: Found, chances: np.ndarray) -> Links:
+        labels, gaps = found.label.tolist(), (found.first - np.roll(found.end, 1)).tolist()
+        sections = list(pairwise(found.bounds.tolist()))
+        joined = [self._join(labels[first:end], gaps[first:end]) for first, end in sections]
+        sure = [chances[first:][run].min() for (first, _), runs in zip(sections, joined, strict=True) for run in runs]
+        groups = [tuple(run) for runs in joined for run in runs]
+        return Links(groups, np.array(sure), np.cumsum([0, *map(len, joined)]), np.ones(len(sections)))
+
+    def _join(self, labels: list[int], gaps: list[int]) -> list[range]:
         other_end = list(range(len(labels)))  # kept true at both ends of each run
         cuts = set(range(len(labels) + 1))
         for right in sorted(range(1, len(labels)), key=gaps.__getitem__):
@@ -97,11 +129,12 @@ class MinimumDistance:
             if len(joined) == last + 1 - first and any(joined <= shape for shape in self.shapes):
                 other_end[first], other_end[last] = last, first
                 cuts.remove(right)
-        return tuple(
-            Record(tuple(range(first, end)), confidence=round(min(chances[first:end]), 4))
-            for first, end in pairwise(sorted(cuts))
-            if any(labels[first] in shape for shape in self.shapes)
-        )
+        runs = (range(first, end) for first, end in pairwise(sorted(cuts)))
+        return [run for run in runs if any(labels[run[0]] in shape for shape in self.shapes)]
+
+
+Linker = LinkTag | MinimumDistance
+LINKERS: dict[str, type[Linker]] = {"link-tag": LinkTag, "minimum-distance": MinimumDistance}
 
 
 def moves_of(section: TaggedText) -> list[int]:
@@ -134,7 +167,7 @@ def _gap_features(batch: Batch, found: Found, lexicon: Lexicon) -> list[Group]:
     size = np.where(length < 4, length, np.frexp(length)[1] + 1)
     head = [np.where(length > step, gist.take(start + step, mode="clip"), 0) for step in range(3)]
     tail = [np.where(length > step, gist.take(found.first - 1 - step, mode="clip"), 0) for step in range(3)]
-    total = np.append(0, (role == STOP).cumsum())
+    total = np.append(0, ((role == STOP) | (role == SEMICOLON)).cumsum())
     stops = (total[found.first] - total[np.minimum(start + 1, found.first)]).clip(0, 2)
     parts = [
         (label[0],),

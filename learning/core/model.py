@@ -1,24 +1,30 @@
 """A trained model, and what can be done with one."""
 
 import hashlib
+import shutil
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
+from zipfile import BadZipFile
 
 import msgspec
+import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotation.presets import TagSet
-from annotation.text import Span, TaggedText
+from annotation.text import InputError, Span, TaggedText
 from learning.core.calibration import Calibration
 from learning.core.evidence import Evidence, clearly_worse
-from learning.core.linking import LinkTag
-from learning.core.metrics import Pair, entirely_right
+from learning.core.linking import LINKERS
+from learning.core.metrics import Pair, entirely_right, tags_of
 from learning.core.tagger import Tagger
 from learning.engines import engine_class
-from learning.engines.chain import Chain
-from learning.engines.words import Lexicon
 
+FORMAT = 1  # raise it when the files, the tokens or the features change
+PARTS = "engine", "linker", "model.json"
+SURE_SECTION, SURE_TAG = 0.5, 0.9  # from which on a model disputes a person's tags
 ENOUGH_EVIDENCE = 10  # verified sections
 
 
@@ -39,6 +45,17 @@ class Facts(Struct, frozen=True, kw_only=True):
     calibration: Calibration
 
 
+class Versioned(Struct):
+    format: int
+
+
+class Manifest(Versioned):
+    facts: Facts
+    linker: str | None
+    rules: float
+    evidence: list[Evidence]
+
+
 def fingerprint(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
@@ -50,10 +67,10 @@ class Model:
         self.may_accept = len(evidence) >= ENOUGH_EVIDENCE
 
     def predict(self, texts: Sequence[str]) -> list[TaggedText]:
-        return self.tagger.tag(texts)
+        return self.tagger.tag(texts, self.facts.calibration)
 
     def redecode(self, tagged: TaggedText, fixed: Sequence[Span], cleared: Sequence[tuple[int, int]]) -> TaggedText:
-        return self.tagger.retag(tagged.text, fixed, cleared)
+        return self.tagger.retag(tagged.text, fixed, cleared, self.facts.calibration)
 
     def evidence_on(self, verified: Sequence[TaggedText]) -> list[Evidence]:
         """A guess for each section that this model, or an earlier one, could guess without having learned from it."""
@@ -66,35 +83,80 @@ class Model:
 
     def checked(self) -> list[Pair]:
         """Verified sections, each with the guess of a model that had not learned from it: what scores are made from."""
-        return [(item.truth, item.guess) for item in self.evidence]
+        return [(item.truth, self._calibrated(item.guess)) for item in self.evidence]
 
     def clearly_worse_than(self, old: Self, verified: Sequence[TaggedText]) -> bool:
         return clearly_worse(self.evidence, old.evidence_on(verified))
 
     def disputed(self, verified: Sequence[TaggedText]) -> list[Dispute]:
         """Verified sections that the model would confidently tag otherwise, the surest first."""
-        guesses = {truth.text: guess for truth, guess in self.checked()}
-        found = [
-            Dispute(place, guess)
-            for place, section in enumerate(verified)
-            if (guess := guesses.get(section.text))
-            and (guess.confidence or 0) >= 0.5
-            and not entirely_right(section, guess)
-        ]
-        return sorted(found, key=lambda dispute: -(dispute.guess.confidence or 0))
+        # What an early model guessed, and a person then corrected, is no dispute.
+        recent = {item.truth.text: item.guess for item in self.evidence if item.speaks_for(self.facts.verified)}
+        found = []
+        for place, section in enumerate(verified):
+            if section.text in recent and not entirely_right(section, guess := self._calibrated(recent[section.text])):
+                agreed = set(tags_of(section))
+                others = (
+                    span.confidence or 0 for span in guess.spans if (span.start, span.end, span.label) not in agreed
+                )
+                whole, part = guess.confidence or 0, max(others, default=0)
+                if whole >= SURE_SECTION or part >= SURE_TAG:
+                    found.append((max(whole, part), Dispute(place, guess)))
+        return [dispute for _, dispute in sorted(found, key=lambda pair: -pair[0])]
+
+    def _calibrated(self, guess: TaggedText) -> TaggedText:
+        calibration = self.facts.calibration
+        chances = calibration.tag(np.array([span.confidence or 0 for span in guess.spans])).tolist()
+        spans = tuple(replace(span, confidence=chance) for span, chance in zip(guess.spans, chances, strict=True))
+        return replace(guess, spans=spans, confidence=float(calibration.section(guess.confidence or 0)))
 
     def save(self, folder: Path) -> None:
-        (folder / "engine").mkdir(parents=True, exist_ok=True)
-        self.tagger.engine.save(folder / "engine")
-        if isinstance(self.tagger.linker, LinkTag):
-            self.tagger.linker.chain.save(folder / "links.npz")
-            self.tagger.linker.lexicon.save(folder / "lexicon.json")
-        (folder / "model.json").write_bytes(msgspec.json.encode([self.facts, self.evidence]))
+        """Write the model under another name first, so that nobody ever reads half of one."""
+        folder = folder.resolve()
+        check_free(folder)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".model-") as scratch:
+            draft, linker = Path(scratch, "new"), self.tagger.linker
+            (draft / "engine").mkdir(parents=True)
+            self.tagger.engine.save(draft / "engine")
+            if linker:
+                (draft / "linker").mkdir()
+                linker.save(draft / "linker")
+            name = next((name for name, kind in LINKERS.items() if isinstance(linker, kind)), None)
+            manifest = Manifest(FORMAT, self.facts, name, self.tagger.rules, self.evidence)
+            (draft / "model.json").write_bytes(msgspec.json.encode(manifest, order="deterministic"))
+            if not folder.exists():
+                draft.rename(folder)
+                return
+            # The folder itself stays: it may be a mount, or someone's working directory.
+            for part in reversed(PARTS):
+                if (folder / part).exists():
+                    shutil.move(folder / part, scratch)
+            for part in PARTS:
+                if (draft / part).exists():
+                    shutil.move(draft / part, folder)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        facts, evidence = msgspec.json.decode((folder / "model.json").read_bytes(), type=tuple[Facts, list[Evidence]])
-        engine = engine_class(facts.engine).load(folder / "engine")
-        links = folder / "links.npz"
-        linker = LinkTag(Lexicon.load(folder / "lexicon.json"), Chain.load(links), ()) if links.exists() else None
-        return cls(facts, Tagger(facts.labels, engine, linker), evidence)
+        if not (folder / "model.json").is_file():
+            raise InputError(f"{folder}: there is no model here. Give the folder that `train --out` wrote.")
+        try:
+            data = (folder / "model.json").read_bytes()
+            if msgspec.json.decode(data, type=Versioned).format != FORMAT:
+                raise InputError(f"{folder}: this model is from another version of the workbench. Train it again.")
+            manifest = msgspec.json.decode(data, type=Manifest)
+            engine = engine_class(manifest.facts.engine).load(folder / "engine")
+            linker = LINKERS[manifest.linker].load(folder / "linker") if manifest.linker else None
+        except InputError:
+            raise
+        except (msgspec.DecodeError, BadZipFile, EOFError, FileNotFoundError, KeyError, ValueError) as error:
+            raise InputError(f"{folder}: the model's files are damaged or incomplete. Train it again.") from error
+        return cls(manifest.facts, Tagger(manifest.facts.labels, engine, linker, manifest.rules), manifest.evidence)
+
+
+def check_free(folder: Path) -> None:
+    """Refuse a place where saving would replace anything but an earlier model."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a folder for the model.")
+    if not (folder / "model.json").exists() and any((folder / part).exists() for part in PARTS):
+        raise InputError(f"{folder} holds other files that the model would replace. Give an empty or a new folder.")

@@ -44,6 +44,12 @@ def states_of(batch: Batch, sections: Sequence[TaggedText], labels: Sequence[str
     return states
 
 
+def allowed_moves(size: int) -> np.ndarray:
+    """By `[from, to]`: a tag can only go on from a state of its own label."""
+    state = np.arange(size)
+    return (state == 0) | (state % 2 == 1) | ((state[:, None] + 1) // 2 == (state + 1) // 2)
+
+
 def constrain(scores: np.ndarray, batch: Batch, fixed: Found, cleared: Sequence[tuple[int, int]]) -> None:
     """Leave a single section only the paths that keep the fixed tags and put none on the cleared characters."""
     for start, stop in cleared:
@@ -58,16 +64,13 @@ def constrain(scores: np.ndarray, batch: Batch, fixed: Found, cleared: Sequence[
 
 def decode(scores: np.ndarray, transitions: np.ndarray, batch: Batch) -> tuple[Found, np.ndarray, np.ndarray]:
     """The best tags, the probability of each, and the probability of each section's tagging as a whole."""
-    state = np.arange(len(transitions))
-    inside = (state > 0) & (state % 2 == 0)
-    same_label = (state[:, None] + 1) // 2 == (state + 1) // 2
     opening = np.zeros(len(scores) + 1, bool)
     opening[batch.bounds] = True
     scores[opening[:-1], 2::2] = -np.inf
-    lattice = Lattice(scores, np.where(inside & ~same_label, -np.inf, transitions), batch.bounds)
+    lattice = Lattice(scores, np.where(allowed_moves(len(transitions)), transitions, -np.inf), batch.bounds)
 
     first = np.flatnonzero(lattice.path % 2)
-    stops = np.flatnonzero(np.append(~inside[lattice.path], True))
+    stops = np.flatnonzero(np.append((lattice.path == 0) | (lattice.path % 2 == 1), True))
     end = stops[stops.searchsorted(first, "right")]
     label = lattice.path[first] // 2
     chance = lattice.stretch(first, end)

@@ -36,6 +36,7 @@ class Lesson:
     seed: int
     options: Mapping[str, Any]
     progress: Progress
+    supplement_worth: float = 1.0  # of each, where a verified section is worth 1
 
 
 class Engine(Protocol):
@@ -54,6 +55,11 @@ class Engine(Protocol):
 
     @classmethod
     def load(cls, folder: Path) -> Self: ...
+
+
+class SlowEngine(Engine, Protocol):
+    def catch_up(self, lesson: Lesson) -> None:
+        """Finish the training on the whole lesson, once the part that was held out has been tagged."""
 
 
 def engine_class(name: str) -> type[Engine]:

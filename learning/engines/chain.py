@@ -1,4 +1,4 @@
-"""A linear-chain CRF over numbered features: trained by crfsuite, scored by NumPy."""
+"""A linear-chain CRF over numbered features, scored by NumPy."""
 
 import tempfile
 from collections.abc import Sequence
@@ -36,13 +36,14 @@ class Chain:
     """Weights by feature and state. `keys` is sorted."""
 
     def __init__(self, keys: np.ndarray, weights: np.ndarray, transitions: np.ndarray) -> None:
-        self.keys, self.weights, self.transitions = keys, weights, transitions
+        # Half precision halves the files, of which every round keeps one.
+        self.keys, self.weights, self.transitions = keys, weights.astype(np.float16), transitions
         # Keys are spread evenly, so their leading bits say where to look: several times faster than bisection.
         bits = (8 * len(keys) + 1).bit_length()
         self._shift = np.uint64(64 - bits)
         self._nearby = keys.searchsorted(np.arange(2**bits, dtype=np.uint64) << self._shift).astype(np.int32)
         self._keys = np.append(keys, np.uint64(2**64 - 1))
-        self._weights = np.vstack([weights, np.zeros(len(transitions))], dtype=np.float32)
+        self._weights = np.vstack([self.weights, np.zeros(len(transitions))], dtype=np.float32)
 
     def scores(self, groups: Sequence[Group], size: int) -> np.ndarray:
         total = np.zeros((size, len(self.transitions)), np.float32)
@@ -63,7 +64,7 @@ class Chain:
         return np.where(found == keys, rows, len(self.keys))
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, keys=self.keys, weights=self.weights, transitions=self.transitions)
+        np.savez(path, keys=self.keys, weights=self.weights, transitions=self.transitions)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -71,16 +72,26 @@ class Chain:
             return cls(arrays["keys"], arrays["weights"], arrays["transitions"])
 
 
-def fit_chain(
-    groups: Sequence[Group], states: np.ndarray, bounds: np.ndarray, size: int, settings: dict, algorithm: str = "lbfgs"
-) -> Chain:
+def number_features(groups: Sequence[Group]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct keys, each item's features as places among them (an item a column), and each key's value."""
+    keys, places = np.unique(np.concatenate([group.keys.ravel() for group in groups]), return_inverse=True)
+    values, rows = np.empty(len(keys)), []
+    ends = np.cumsum([group.keys.size for group in groups])
+    for group, own in zip(groups, np.split(places.astype(np.int32), ends[:-1]), strict=True):
+        values[own] = group.value
+        rows += [own.reshape(group.keys.shape)[:, pick] for pick in group.picks or [slice(None)]]
+    return keys, np.vstack(rows), values
+
+
+def fit_chain(groups: Sequence[Group], states: np.ndarray, bounds: np.ndarray, size: int, penalty: float) -> Chain:
+    """Train by maximum likelihood, with crfsuite."""
     import pycrfsuite
 
-    columns = [(group.keys[:, pick], group.value) for group in groups for pick in group.picks or [slice(None)]]
-    keys, numbers = np.unique(np.vstack([keys for keys, _ in columns]), return_inverse=True)
+    keys, numbers, _ = number_features(groups)
     # crfsuite cannot give back the weights of features with odd names, so it gets numbers.
     names = np.array([b"%d" % number for number in range(len(keys))], object)[numbers.T]
-    trainer = pycrfsuite.Trainer(algorithm, settings, verbose=False)
+    settings = {"c2": penalty, "max_iterations": 40, "feature.possible_transitions": True}
+    trainer = pycrfsuite.Trainer("lbfgs", settings, verbose=False)
     for first, end in pairwise(bounds.tolist()):
         if first < end:
             trainer.append(names[first:end].tolist(), list(map(str, states[first:end].tolist())))

@@ -1,64 +1,113 @@
 """The CRF's features. Nothing here knows a section type."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from learning.core.batch import Batch, Neighbours
-from learning.core.x import X
 from learning.engines.chain import Group, keys_of
-from learning.engines.words import CLOSE, CUE, FIGURE, OPEN, STOP, Words
+from learning.engines.words import CLOSE, COMMA, CUE, FIGURE, OPEN, STOP, Words
+
+LARGEST_TABLE = 2_000_000
+
+
+class Column(NamedTuple):
+    """Token `t` has the value `names[number[t]]`. With few names, weights are looked up by name instead of by token."""
+
+    number: np.ndarray
+    names: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray) -> Self:
+        names, number = np.unique(values, return_inverse=True)
+        return cls(number, names)
+
+    @classmethod
+    def counting(cls, counts: np.ndarray, most: int) -> Self:
+        return cls(counts.clip(0, most), np.arange(most + 1))
+
+    def at(self, places: np.ndarray) -> "Column":
+        return Column(self.number.take(places), self.names)
+
+    def __and__(self, other: "Column") -> "Column":
+        """The two values together."""
+        pairs, size = self.number * len(other.names) + other.number, len(self.names) * len(other.names)
+        if size > LARGEST_TABLE:
+            found, pairs = np.unique(pairs, return_inverse=True)
+        elif size * 16 < len(pairs):
+            found = np.arange(size)
+        else:
+            present, numbers = np.zeros(size, bool), np.empty(size, np.intp)
+            present[pairs] = True
+            found = np.flatnonzero(present)
+            numbers[found] = np.arange(len(found))
+            pairs = numbers.take(pairs)
+        own, theirs = np.divmod(found, len(other.names))
+        return Column(pairs, keys_of(0, self.names[own], other.names[theirs]))
 
 
 def token_features(batch: Batch, words: Words, word: np.ndarray) -> list[Group]:
     near = Neighbours(batch.bounds)
-    # One more word stands for "beyond the section's edge".
+    # One more word stands for what lies beyond the section's edge. Place -1, for "none", finds it too.
     edge = len(words.sort)
     w = Words(*(np.append(column, np.uint64(0)) for column in words))
-    at = {offset: near.shift(word, offset, edge) for offset in range(-4, 5)}
-    padded = np.append(word, edge)
-    role = w.role[word]
-    groups = []
+    at = {offset: near.shift(word, offset, edge) for offset in range(-3, 4)}
+    padded, role = np.append(word, edge), w.role[word]
+    gist, sort, family = Column.of(w.gist), Column.of(w.sort), Column.of(w.family)
+    g = {offset: gist.at(at[offset]) for offset in range(-2, 3)}
+    own = family.at(word)
+    gists, sorts, families = gist.at(padded), sort.at(padded), family.at(padded)
+    groups: list[Group] = []
 
-    def of_word(template, columns, *picks, value=1.0):
-        groups.append(Group(np.array([keys_of(template * 100 + n, c) for n, c in enumerate(columns)]), picks, value))
+    def of_word(columns: list[np.ndarray], *picks: np.ndarray, value: float = 1.0) -> None:
+        keys = [keys_of(100 * len(groups) + number, column) for number, column in enumerate(columns)]
+        groups.append(Group(np.array(keys), picks, value))
 
-    def joint(template, *parts, value=1.0):
-        groups.append(Group(keys_of(template * 100, *parts)[None], (), value))
+    def add(column: Column, value: float = 1.0) -> None:
+        of_word([column.names], column.number, value=value)
 
-    of_word(0, [np.zeros_like(w.sort), w.gist, w.sort, w.shape, w.spacing, w.family], word, value=X("v0", 1))
-    of_word(1, [w.folded, w.prefix2, w.prefix4, w.suffix2, w.suffix3], word, value=X("v1", 1))
-    for n, o in enumerate((-1, 1)):
-        of_word(2 + n, [w.gist, w.sort, w.spacing], at[o], value=X("v2", 1))
-        of_word(4 + n, [w.folded, w.prefix4], at[o], value=X("v3", 1))
-    for n, o in enumerate((-2, 2)):
-        of_word(6 + n, [w.gist, w.folded, w.family], at[o], value=X("v4", 1))
-    for n, o in enumerate((-3, 3)):
-        of_word(8 + n, [w.gist], at[o], value=X("v5", 1))
-    g = {o: w.gist[at[o]] for o in range(-2, 3)}
-    f = {o: w.family[at[o]] for o in range(-2, 3)}
-    joint(10, g[-1], g[0], value=X("bi", 1))
-    joint(11, g[0], g[1], value=X("bi", 1))
-    joint(12, g[-2], g[-1], value=X("bi2", 1))
-    joint(13, g[1], g[2], value=X("bi2", 1))
-    joint(14, f[-1], f[0], f[1], value=X("tri", 1))
-    joint(15, g[-2], g[-1], f[0], value=X("tri2", 1))
-    joint(16, f[0], g[1], g[2], value=X("tri2", 1))
-    previous = np.append(near.previous(role == CUE), -1)
-    cues = [previous[:-1]]
-    for _ in range(int(X("ncue", 4)) - 1):
-        cues.append(previous[cues[-1]])
-    of_word(17, [w.gist], *(padded[c] for c in cues), value=X("cues", 1))
-    joint(18, w.gist[padded[cues[0]]], f[0], value=X("cue1", 1))
-    joint(19, w.gist[padded[near.following(role == CUE)]], f[0], value=X("cue2", 1))
+    def chain_of(nearest: np.ndarray, count: int) -> list[np.ndarray]:
+        """The words at the nearest marked place, at the nearest from there, and so on."""
+        places, onward = [nearest], np.append(nearest, -1)
+        while len(places) < count:
+            places.append(onward.take(places[-1]))
+        return [padded.take(place) for place in places]
+
+    # The word and its neighbours.
+    habits = [keys_of(0, w.left, w.family), keys_of(0, w.right, w.family), keys_of(0, w.left, w.right, w.family)]
+    spelling = [w.folded, w.shape, w.spacing, w.prefix2, w.prefix4, w.suffix2, w.suffix3]
+    of_word([np.zeros_like(w.sort), w.gist, w.sort, w.family, *spelling, *habits], word)
+    for side in -1, 1:
+        of_word([w.gist, w.sort, w.spacing, w.folded, w.prefix4], at[side])
+        of_word([w.gist, w.folded, w.family], at[2 * side])
+        of_word([w.gist], at[3 * side])
+        add(g[0] & g[side])
+        add(g[side] & g[2 * side] & own)
+    add(family.at(at[-1]) & family.at(at[1]) & own)
+    folded = Column.of(w.folded)
+    add(folded.at(at[-1]) & folded.at(word))
+    add(folded.at(word) & folded.at(at[1]))
+
+    # Cue words: those that are common in the project's text, however far away.
+    left, right = chain_of(near.previous(role == CUE), 4), chain_of(near.following(role == CUE), 3)
+    of_word([w.gist], *left)
+    of_word([w.gist], *right, value=0.5)
+    add(gist.at(left[0]) & own)
+    add(gist.at(right[0]) & own)
+
+    # The figures before, and what introduces them.
     figure = role == FIGURE
-    joint(20, np.minimum(near.count_before(figure), 6), f[0], value=X("ord", 1))
-    joint(21, np.frexp(near.before)[1], value=X("pos", 1))
-    joint(22, w.sort[padded[near.previous(figure)]], f[0], value=X("pfig", 1))
-    joint(23, near.previous(role == OPEN) > near.previous(role == CLOSE), f[0], value=X("par", 1))
-    joint(
-        24,
-        w.gist[padded[near.previous(role >= STOP)]],
-        w.gist[padded[near.following(role >= STOP)]],
-        f[0],
-        value=X("signs", 1),
-    )
-    return [group for group in groups if group.value]
+    last = near.previous(figure)
+    introduced = families & Column(np.append(g[-1].number, gist.number[edge]), gist.names)
+    add(Column.counting(near.count_before(figure), 6) & own)
+    add(sorts.at(last) & own)
+    add(introduced.at(last) & own)
+
+    # The place in the section, and between signs.
+    add(Column.counting(np.frexp(near.before)[1].astype(np.intp), 12))
+    add(Column.counting(near.before, 3) & gist.at(np.where(near.before < 3, word, edge)), 1.5)
+    add(Column.counting((near.previous(role == OPEN) > near.previous(role == CLOSE)).astype(np.intp), 1) & own)
+    add(Column.counting(near.count_before(role == COMMA), 4) & own)
+    add(gists.at(near.previous(role >= STOP)) & gists.at(near.following(role >= STOP)) & own)
+
+    return groups

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from learning.core.batch import Batch
+from learning.core.batch import Batch, Neighbours
 
 _LISTS = {
     "month": """janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre janv fevr avr
@@ -40,13 +40,14 @@ _NUMBERS = {
 }
 NUMBER = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _NUMBERS.items()))
 ONES = str.maketrans("23456789", "11111111")
-COMMON_SHARE = 0.04
+COMMON_SHARE = 0.03
 
 
 class Lexicon(Struct, frozen=True):
     """What the project's text, tagged or not, says about its words."""
 
     common: frozenset[str] = frozenset()
+    habits: dict[str, tuple[int, int]] = {}  # the family that most often stands before a word, and after it
 
     def save(self, path: Path) -> None:
         path.write_bytes(msgspec.json.encode(self, order="sorted"))
@@ -70,9 +71,13 @@ class Words(NamedTuple):
     suffix3: np.ndarray
     family: np.ndarray
     role: np.ndarray
+    left: np.ndarray  # see Lexicon.habits
+    right: np.ndarray
 
 
-OTHER, FIGURE, CUE, STOP, SIGN, OPEN, CLOSE = range(7)
+OTHER, FIGURE, CUE, STOP, SIGN, COMMA, SEMICOLON, OPEN, CLOSE = range(9)
+_SIGNS = {STOP: ".。", COMMA: ",:，、：", SEMICOLON: ";；", OPEN: "(（", CLOSE: ")）"}
+ROLES = {sign: role for role, signs in _SIGNS.items() for sign in signs}
 
 
 def fold(word: str) -> str:
@@ -84,10 +89,21 @@ def fold(word: str) -> str:
 def learn_lexicon(texts: Sequence[str]) -> Lexicon:
     batch = Batch(texts)
     folded, number = np.unique(np.array([fold(word.lstrip()) for word in batch.words], object), return_inverse=True)
-    word = number[batch.word]
-    sections = np.bincount(np.unique(batch.section * len(folded) + word) % max(len(folded), 1), minlength=len(folded))
+    word, size = number[batch.word], max(len(folded), 1)
+    sections = np.bincount(np.unique(batch.section * size + word) % size, minlength=len(folded))
     common = folded[sections >= max(2, COMMON_SHARE * len(texts))]
-    return Lexicon(frozenset(word for word in common if word.isalpha()))
+    words, which = describe(batch, Lexicon())
+    near, habits = Neighbours(batch.bounds), []
+    for side in -1, 1:
+        families, family = np.unique(near.shift(words.family[which], side), return_inverse=True)
+        pairs, counts = np.unique(family * size + word, return_counts=True)
+        pairs = pairs[counts.argsort(kind="stable")]
+        habits.append(dict(zip((pairs % size).tolist(), families[pairs // size].tolist(), strict=True)))
+    repeated = np.flatnonzero(np.bincount(word) > 1).tolist()
+    return Lexicon(
+        frozenset(word for word in common if word.isalpha()),
+        {folded[at]: (habits[0][at], habits[1][at]) for at in repeated if folded[at].isalpha()},
+    )
 
 
 def describe(batch: Batch, lexicon: Lexicon) -> tuple[Words, np.ndarray]:
@@ -97,7 +113,10 @@ def describe(batch: Batch, lexicon: Lexicon) -> tuple[Words, np.ndarray]:
         distinct.setdefault(word.translate(ONES) if len(word) > 5 and word[-1].isdigit() else word, len(distinct))
         for word in batch.words
     ]
-    rows = [(spelled := _spell(word))[2 if spelled[0] in lexicon.common else 1] for word in distinct]
+    rows = [
+        (common if folded in lexicon.common else rare) + lexicon.habits.get(folded, (0, 0))
+        for folded, rare, common in map(_spell, distinct)
+    ]
     table = np.array(rows, np.uint64).reshape(-1, len(Words._fields))
     return Words(*np.ascontiguousarray(table.T)), np.array(merged, np.intp)[batch.word]
 
@@ -115,7 +134,7 @@ def _spell(spaced: str) -> tuple[str, tuple[int, ...], tuple[int, ...]]:
         shape += "0" * min(len(word) - len(word.rstrip("0")), 3)
     elif not word[0].isalpha():
         family = sort = word
-        role = STOP if word in ".;。；" else OPEN if word in "(（" else CLOSE if word in ")）" else SIGN
+        role = ROLES.get(word, SIGN)
     else:
         family = "X" if word[0].isupper() else "x" if word[0].islower() else "字"
         sort = family + ("" if len(word) == 1 else "X" if word.isupper() else "x")
@@ -125,9 +144,9 @@ def _spell(spaced: str) -> tuple[str, tuple[int, ...], tuple[int, ...]]:
     spacing = "\n" if "\n" in spaced else " " if word != spaced else ""
     rest = [sort, shape, spacing + family, folded[:2], folded[:4], folded[-2:], folded[-3:], family]
     own, *numbers = (crc32(part.encode(errors="replace")) + 1 for part in [folded, *rest])
-    listed = folded in LISTED
+    classed = folded in LISTED or (len(word) == 1 and word.isupper())  # an initial is no cue, however common
     return (
         folded,
         (own, numbers[0], *numbers, role),
-        (own, numbers[0] if listed else own, *numbers, role if listed else CUE),
+        (own, numbers[0] if classed else own, *numbers, role if classed else CUE),
     )

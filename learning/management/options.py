@@ -1,9 +1,11 @@
 """What `train`, `tag` and `simulate` read from their arguments."""
 
-from collections.abc import Sequence
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from django.core.management.base import CommandParser
+from msgspec.structs import replace
 
 from annotation.formats.jsonl import read_jsonl
 from annotation.presets import Label, TagSet, load_preset
@@ -13,6 +15,15 @@ from annotation.text import InputError, SectionData
 def add_preset_arguments(parser: CommandParser) -> None:
     parser.add_argument("--preset", metavar="P", help="the preset whose labels and starter to use")
     parser.add_argument("--type", metavar="T", help="the preset's section type, such as capital")
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if not text.isdecimal() or int(text) < least:
+            raise ArgumentTypeError(f"give a whole number of {least} or more")
+        return int(text)
+
+    return number
 
 
 def preset_type(preset_name: str | None, type_id: str | None) -> TagSet | None:
@@ -38,8 +49,6 @@ def read_tagged(path: Path) -> list[SectionData]:
 
 def tagset_for(sections: Sequence[SectionData], preset: TagSet | None) -> TagSet:
     """The preset's section type, or a new one, with any further labels that the sections use."""
-    from msgspec.structs import replace
-
     tagset = preset or TagSet(sections[0].type)
     kinds = {label: kind for section in sections for label, kind in section.kinds.items()}
     further = {span.label for section in sections for span in section.tagged.spans} - tagset.kinds.keys()

@@ -1,5 +1,0 @@
-SET: dict = {}
-
-
-def X(name, default):
-    return SET.get(name, default)
