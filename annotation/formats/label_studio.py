@@ -8,7 +8,7 @@ from msgspec import Struct, ValidationError, convert
 
 from annotation.formats import luggage
 from annotation.formats.jsonl import ENCODER
-from annotation.formats.links import RELATION, links_of
+from annotation.formats.links import links_of
 from annotation.formats.marks import in_code_points
 from annotation.formats.notes import Notes
 from annotation.formats.source import Source
@@ -97,7 +97,7 @@ def _section(source: Source, number: int, data: dict[str, Any], results: list[Re
         if result.type == "relation":
             ends = (result.from_id, result.to_id)
             relations.append(ends[::-1] if result.direction == "left" else ends)
-            if result.labels and result.labels != [RELATION]:
+            if result.labels:
                 source.notes.add(luggage.RELATION_NAMES, result.labels[0])
         elif region and region.labels and (offsets := region.offsets()):
             for rank, label in enumerate(region.labels):
@@ -143,7 +143,8 @@ def _task(section: SectionData) -> dict[str, Any]:
         for at, span in enumerate(tagged.spans)
     ]
     results += [
-        {"type": "relation", "from_id": f"t{head}", "to_id": f"t{tail}", "direction": "right", "labels": [RELATION]}
+        # Unnamed, since Label Studio would print the name over the text.
+        {"type": "relation", "from_id": f"t{head}", "to_id": f"t{tail}", "direction": "right"}
         for head, tail in links_of(tagged.records)
     ]
     task: dict[str, Any] = {"data": {"text": tagged.text} | luggage.pack(section)}
@@ -151,7 +152,8 @@ def _task(section: SectionData) -> dict[str, Any]:
         if results or section.status != "new":
             task["predictions"] = [{"model_version": "workbench", "score": tagged.confidence or 0, "result": results}]
     elif results or section.status:
-        task["annotations"] = [{"result": results}]
+        # Unless told, Label Studio takes it for the ground truth, which would outrank a later annotation.
+        task["annotations"] = [{"result": results, "ground_truth": False}]
     return task
 
 
@@ -160,7 +162,6 @@ def write_config(sections: Iterable[SectionData], notes: Notes) -> Iterator[byte
     labels = {label: None for s in sections for label in (*s.kinds, *(span.label for span in s.tagged.spans))}
     lines = [
         "<View>",
-        f'  <Relations><Relation value="{RELATION}"/></Relations>',
         '  <Labels name="label" toName="text">',
         *(f"    <Label value={quoteattr(label)}/>" for label in labels),
         "  </Labels>",

@@ -3,8 +3,8 @@
 from typing import IO, Any
 
 import msgspec
-from django.conf import settings
 from django.contrib.auth.models import User
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.core.validators import ProhibitNullCharactersValidator
 from django.utils.translation import gettext as _
 from msgspec import Struct
@@ -28,9 +28,7 @@ class TokenAuthentication(authentication.TokenAuthentication):
 
 class JsonParser(parsers.JSONParser):
     def parse(self, stream: IO[bytes], media_type: Any = None, parser_context: Any = None) -> Any:
-        content = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
-        if len(content) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            raise exceptions.ParseError(_("The request is too large. Send many sections as an import."))
+        content = stream.read()
         if b"\\u0000" in content.replace(b"\\\\", b""):
             raise exceptions.ParseError(NO_NULLS)
         try:
@@ -63,6 +61,10 @@ def refuse(error: Exception, context: dict[str, Any]) -> Response | None:
 
     if isinstance(error, InputError | msgspec.ValidationError):
         return Response(Refusal(str(error)), 400)
+    if isinstance(error, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        return Response(
+            Refusal(_("The request is too large. Send many sections as an import, many files as a ZIP.")), 400
+        )
     if isinstance(error, StaleRevision):
         return Response(Refusal(_("Someone changed this section first. Fetch it again.")), 409)
     if isinstance(error, exceptions.ValidationError):

@@ -6,7 +6,7 @@ Tags, labels and rules are msgspec structs throughout the workbench, so structs 
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Self, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 from django import forms
@@ -59,6 +59,11 @@ class Pages(PageNumberPagination):
     page_size_query_param = "page_size"
     max_page_size = 1000
 
+    def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
+        link = {"type": ["string", "null"]}  # the inherited description is in OpenAPI 3.0
+        properties = {"count": {"type": "integer"}, "next": link, "previous": link, "results": schema}
+        return {"type": "object", "properties": properties, "required": [*properties]}
+
 
 @dataclass
 class Endpoint:
@@ -104,7 +109,7 @@ def shown(request: Request, found: Any, shape: Any) -> Any:
 
 def from_fields(fields: QueryDict, shape: type[Given], besides: tuple[str, ...] = ()) -> Given:
     """A query or a multipart form as a struct. Its lists are given by repeating the name."""
-    lists = {field.name for field in msgspec.structs.fields(shape) if get_origin(field.type) is list}
+    lists = {name for name, kind in get_type_hints(shape).items() if get_origin(kind) is list}
     given = {name: values if name in lists else values[-1] for name, values in fields.lists() if name not in besides}
     if any("\0" in value for _name, values in fields.lists() for value in values if isinstance(value, str)):
         raise ParseError(NO_NULLS)

@@ -43,7 +43,8 @@ class ReadingOut(TagsOut):
 
 
 def reading(section: Section, tagged: TaggedText) -> dict[str, Any]:
-    return tags(tagged) | vars(interpret_section(section, tagged))
+    found = interpret_section(section, tagged)
+    return tags(tagged) | {"values": found.values, "rows": found.rows, "failures": found.failures}
 
 
 class SectionOut(ReadingOut):
