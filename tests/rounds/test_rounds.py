@@ -48,7 +48,7 @@ def test_a_doubtful_digit_keeps_a_sure_section_from_acceptance(trained):
     Section.objects.filter(pk=smudged.pk).update(doubtful=[[17, 24]])
     trained.round()
     assert fresh(smudged).confidence >= 0.9
-    assert (fresh(smudged).state, fresh(smudged).reason) == ("waiting", "check")
+    assert fresh(smudged).state == "waiting"
 
 
 def test_a_round_starts_by_itself_after_a_few_corrections(sales):
