@@ -2,7 +2,7 @@
 
     python benchmarks/review.py --sizes 1000 200000 --label-studio VENV
 
-Sections are invented, and have no scan except in the demo. The clock is the yardstick's: from the key event to one frame
+Sections are invented, and have no scan except in the demo. The clock is the yardstick's: from the key event to a frame
 after the next section is in the page, a second apart, at 1440×900. The next section is fetched ahead, so the table also
 gives the two waits that this hides: until the server has confirmed the save, and for fetching a section.
 VENV holds label-studio and what the yardstick needs (requests, psutil, playwright).

@@ -8,14 +8,13 @@ from django.contrib.staticfiles.finders import find
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import include, path, reverse
-from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
 from annotation.access import Request, fetch, projects_of, role_in
 from annotation.models import Project, Role, Section, SectionType, State
 from annotation.services import drafts, queue
 from annotation.services.revisions import check_tags
-from annotation.views.review_json import Id, Work, body, endpoint
+from annotation.views.review_json import Id, Work, body, endpoint, owner
 from annotation.views.review_sheet import SECTIONS, sheet, view
 from annotation.views.review_words import ATTRIBUTES, WORDS
 
@@ -78,8 +77,7 @@ def page(request: Request, project: Project | None, first: dict[str, Any] | None
         "states": dict(State.choices),
         "signIn": reverse("login"),
         "skipped": queue.skipped(request.user).count(),
-        # Work kept in the browser belongs to one person and one database, whoever uses this address next.
-        "owner": salted_hmac("review", f"{request.user.pk} {request.user.date_joined}").hexdigest()[:16],
+        "owner": owner(request.user),
     }
     context = {
         "project": project,

@@ -5,8 +5,10 @@ from functools import wraps
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseForbidden
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -54,12 +56,19 @@ def answer(content: object, status: int = 200) -> HttpResponse:
     return HttpResponse(msgspec.json.encode(content), content_type="application/json", status=status)
 
 
+def owner(user: User) -> str:
+    """Work kept in the browser belongs to one person and one database, whoever uses this address next."""
+    return salted_hmac("review", f"{user.pk} {user.date_joined}").hexdigest()[:16]
+
+
 def endpoint(view: Callable[..., object]) -> Callable[..., HttpResponse]:
     """Answer in JSON, refusals too: the screen takes any other answer to mean that it should try again later."""
 
     @require_POST
     @wraps(view)
     def answering(request: Request, **arguments: Any) -> HttpResponse:
+        if request.headers.get("X-Review-Owner") not in (None, owner(request.user)):
+            return HttpResponseForbidden()  # someone else has signed in, under whose name the work must not be saved
         try:
             return answer(view(request, **arguments))
         except InputError as error:

@@ -62,6 +62,7 @@ WORDS = {
     "resumed": _("Your unfinished work is back. Ctrl+Z sets it aside."),
     "mine-kept": _("This is your version. Enter saves it, and the other stays in the history."),
     "theirs-kept": _("This is the saved version. Redo brings yours back."),
+    "really-restore": _("Restoring replaces the changes that you have not saved. Go on?"),
     "loading": _("Loading…"),
     # The table
     "record": _("Record %(letter)s"),

@@ -10,9 +10,9 @@ from tests.factories import make_document, suggested_section
 
 SIZE = (900, 1300)
 LONG = "{[90.000.000|last-amount] [fr.|currency]} " + " ".join(
-    f"Porté {{en [{1930 + 2 * step}|chg-date] à [{6 * (step + 2)}.000.000|chg-amount] [fr.|currency]}} par incorporation "
-    "de la réserve spéciale de réévaluation et création d'actions nouvelles, attribuées gratuitement aux anciens "
-    "actionnaires, jouissance du premier janvier de cette année."
+    f"Porté {{en [{1930 + 2 * step}|chg-date] à [{6 * (step + 2)}.000.000|chg-amount] [fr.|currency]}} par "
+    "incorporation de la réserve spéciale de réévaluation et création d'actions nouvelles, attribuées gratuitement "
+    "aux anciens actionnaires, jouissance du 1er janvier de cette année-là."
     for step in range(14)
 )
 

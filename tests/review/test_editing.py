@@ -189,4 +189,4 @@ def test_splitting_a_section_keeps_unsaved_corrections_and_offers_both_parts(pro
     assert tags(desk.save().tagged) == [("500", "last-amount")]
     desk.shows(second)
     assert (second.heading, second.text, second.type.key) == ("CONSTITUTION", "en 1900.", "constitution")
-    assert first.predecessors.model.with_retired.get(successors=first) == section
+    assert Section.with_retired.get(successors=first) == section

@@ -104,6 +104,15 @@ def test_viewers_only_read_and_outsiders_find_nothing(project, viewer, outsider,
     assert not Lease.objects.exists()
 
 
+def test_work_left_in_a_browser_is_not_saved_under_the_next_persons_name(project, historian, colleague, client_of):
+    section = suggested_section(project, MARKUP)
+    left_by = {"X-Review-Owner": client_of(historian).get("/review/").context["start"]["owner"]}
+    for user, status in ((colleague, 403), (historian, 200)):
+        sent = msgspec.json.encode(work(MARKUP))
+        answer = client_of(user).post(f"/review/{section.pk}/save/", sent, "application/json", headers=left_by)
+        assert answer.status_code == status
+
+
 def test_a_sections_text_stays_text(project, historian, ask, client_of):
     text = "</script><img src=x> [5|last-amount]"
     section = verified_section(project, text, historian, company="<img src=y>")

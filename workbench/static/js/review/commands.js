@@ -26,7 +26,9 @@ function doubt(way) {
 function line(way) {
   const words = [...$("text").querySelectorAll(".word")];
   const from = (words.find((word) => word.matches(".chosen")) ?? words[0])?.getBoundingClientRect();
-  const others = words.map((word) => [word, word.getBoundingClientRect()]).filter(([, box]) => (box.y - from.y) * way > from.height / 2);
+  const others = words
+    .map((word) => [word, word.getBoundingClientRect()])
+    .filter(([, box]) => (box.y - from.y) * way > from.height / 2);
   const far = ([, box]) => Math.abs(box.y - from.y) * 100 + Math.abs(box.x - from.x);
   const start = Number(others.sort((a, b) => far(a) - far(b))[0]?.[0].dataset.start);
   select(unitAt(state.work, { start, end: start + 1 }) ?? state.selection);
@@ -74,11 +76,17 @@ function dismiss(key) {
   const mine = all.filter((failure) => failure.tags.includes(selectedTag()));
   key ??= (mine.find((failure) => !failure.dismissed) ?? mine[0] ?? all.find((failure) => !failure.dismissed))?.key;
   if (key === undefined) return update({ message: say("no-failure") });
-  change((work) => (work.dismissed = work.dismissed.includes(key) ? work.dismissed.filter((other) => other !== key) : [...work.dismissed, key]));
+  change(
+    (work) =>
+      (work.dismissed = work.dismissed.includes(key)
+        ? work.dismissed.filter((other) => other !== key)
+        : [...work.dismissed, key]),
+  );
 }
 
 function remove() {
-  if (state.work.tags.some((tag) => overlap(tag, state.selection))) correct((work) => removeTags(work, state.selection));
+  if (state.work.tags.some((tag) => overlap(tag, state.selection)))
+    correct((work) => removeTags(work, state.selection));
 }
 
 function toggleUncertain(work) {
@@ -136,10 +144,15 @@ const COMMANDS = {
     join: mergeWithPrevious,
     move: withRecord("move", move),
     share: withRecord("share", (work, tag, record) => record.tags.push(...withCurrency(work, tag))),
-    merge: withRecord("merge", (work, tag, record) => recordsOf(work, tag).slice(-1).forEach((own) => merge(record, own))),
+    merge: withRecord("merge", (work, tag, record) =>
+      recordsOf(work, tag)
+        .slice(-1)
+        .forEach((own) => merge(record, own)),
+    ),
     leave: (index) =>
       relink((work, tag) => {
-        for (const record of index === undefined ? work.records : [work.records[index]]) record.tags = record.tags.filter((other) => other !== tag);
+        for (const record of index === undefined ? work.records : [work.records[index]])
+          record.tags = record.tags.filter((other) => other !== tag);
       }),
   },
   past: { undo },

@@ -15,7 +15,8 @@ export function content(more = {}) {
 }
 
 /** So that a reload comes back to this section. */
-export const bookmark = () => history.replaceState(null, "", `/review/${state.sheet?.id ?? ""}/`.replace("//", "/") + location.search);
+export const bookmark = () =>
+  history.replaceState(null, "", `/review/${state.sheet?.id ?? ""}/`.replace("//", "/") + location.search);
 
 /** Have the server read the values and run the checks. */
 export async function check() {
@@ -63,12 +64,24 @@ export async function redecode() {
   const cleared = work.cleared.filter((range) => !range.label).map(({ start, end }) => [start, end]);
   const from = alreadyRead();
   const answer = await attempt(`${sheet.id}/redecode/`, { tagged: toTagged(work), cleared });
-  if (!answer || state.work !== work || state.retyping || state.picking || state.dragging || document.querySelector("dialog[open]")) return;
+  if (
+    !answer ||
+    state.work !== work ||
+    state.retyping ||
+    state.picking ||
+    state.dragging ||
+    document.querySelector("dialog[open]")
+  )
+    return;
   let outcome;
   const revised = edited(work, (copy) => (outcome = adopt(copy, answer.spans ?? [], from)));
   if (!outcome.changed && !outcome.removed.length) return;
   const removed = outcome.removed.map((tag) => printed(work, tag)).join(" · ");
-  const news = [outcome.changed && say("adjusted", { count: outcome.changed }), removed && say("untagged", { removed }), say("take-back")];
+  const news = [
+    outcome.changed && say("adjusted", { count: outcome.changed }),
+    removed && say("untagged", { removed }),
+    say("take-back"),
+  ];
   replaceWork(revised, { message: news.filter(Boolean).join(" ") });
   state.past.at(-1).byModel = true;
 }
@@ -77,9 +90,17 @@ export function undo() {
   const { work, selection, byModel } = state.past.at(-1);
   // Otherwise the next correction would bring the same changes back.
   if (byModel) state.sheet.overruled = true;
-  moveTo({ work, selection, past: state.past.slice(0, -1), future: [...state.future, { work: state.work, selection: state.selection }] });
+  moveTo({
+    work,
+    selection,
+    past: state.past.slice(0, -1),
+    future: [...state.future, { work: state.work, selection: state.selection }],
+  });
 }
 
 export function redo() {
-  replaceWork(state.future.at(-1).work, { selection: state.future.at(-1).selection, future: state.future.slice(0, -1) });
+  replaceWork(state.future.at(-1).work, {
+    selection: state.future.at(-1).selection,
+    future: state.future.slice(0, -1),
+  });
 }

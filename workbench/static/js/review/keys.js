@@ -60,7 +60,9 @@ function chord(event) {
   const latin = /^[^\0-\x7f]$/.test(event.key) && event.code.match(/^Key(.)$/)?.[1];
   const key = (digit || latin || event.key).toLowerCase();
   const sign = key.length === 1 && !/[a-z]/.test(key); // whether it takes Shift depends on the keyboard
-  return [(event.ctrlKey || event.metaKey) && "ctrl", event.altKey && "alt", event.shiftKey && !sign && "shift", key].filter(Boolean).join("+");
+  return [(event.ctrlKey || event.metaKey) && "ctrl", event.altKey && "alt", event.shiftKey && !sign && "shift", key]
+    .filter(Boolean)
+    .join("+");
 }
 
 /** The second key of moving, sharing or merging. */

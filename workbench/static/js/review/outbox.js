@@ -54,12 +54,16 @@ function later(delay) {
 
 /** One request at a time for each section, so that a draft never overtakes its save. */
 export function deliver(id) {
-  if (!flying.has(id)) flying.set(id, carry(id).finally(() => flying.delete(id)));
+  if (!flying.has(id))
+    flying.set(
+      id,
+      carry(id).finally(() => flying.delete(id)),
+    );
   return flying.get(id);
 }
 
 async function carry(id) {
-  for (let letter; (letter = letters.get(id)) && !letter.refused; ) {
+  for (let letter; (letter = letters.get(id)) && !letter.refused;) {
     try {
       await post(`${id}/${letter.action}/`, letter.content);
       outbox.trouble = null;

@@ -18,7 +18,9 @@ function ask(dialog, submit) {
     if (busy) return;
     busy = true;
     try {
-      const answer = event.submitter?.formMethod === "dialog" || submit(Object.fromEntries(new FormData(event.target, event.submitter)));
+      const answer =
+        event.submitter?.formMethod === "dialog" ||
+        submit(Object.fromEntries(new FormData(event.target, event.submitter)));
       if (answer instanceof Promise) await answer;
       dialog.close();
     } catch (refusal) {
@@ -64,8 +66,11 @@ async function alter(path, request) {
   if (state.work && !state.work.tags.length) redecode();
 }
 
-export const restore = (version) =>
-  alter("restore", { version: Number(version), based_on: state.sheet.version }).catch((refusal) => fill($("panel").querySelector(".problem"), refusal.message));
+export function restore(version) {
+  if (state.work !== state.sheet.work && !confirm(say("really-restore"))) return;
+  const refused = (refusal) => fill($("panel").querySelector(".problem"), refusal.message).scrollIntoView();
+  alter("restore", { version: Number(version), based_on: state.sheet.version }).catch(refused);
+}
 
 export function source() {
   const request = { ...looking(), edited: state.work !== state.sheet.work };
@@ -114,16 +119,33 @@ export function details(index = state.work.records?.findLastIndex((record) => re
   const worded = (term) => start.attributes[term] ?? term;
   const choice = (name, value) => {
     const checked = (record.attributes?.[name] ?? "") === value;
-    return html("label", {}, html("input", { type: "radio", name: `:${name}`, value, checked }), value ? worded(value) : say("unsaid"));
+    return html(
+      "label",
+      {},
+      html("input", { type: "radio", name: `:${name}`, value, checked }),
+      value ? worded(value) : say("unsaid"),
+    );
   };
-  const group = ([name, values]) => html("fieldset", {}, html("legend", {}, worded(name)), ["", ...values].map((value) => choice(name, value)));
+  const group = ([name, values]) =>
+    html(
+      "fieldset",
+      {},
+      html("legend", {}, worded(name)),
+      ["", ...values].map((value) => choice(name, value)),
+    );
   fill($("details-title"), say("record", { letter: letter(Number(index)) }));
   fill($("attributes"), attributes.map(group));
   $("details").querySelector("[name=note]").value = record.note ?? "";
   ask($("details"), (fields) =>
     change((work) => {
-      const chosen = { ...record.attributes, ...Object.fromEntries(attributes.map(([name]) => [name, fields[`:${name}`]])) };
-      Object.assign(work.records[index], { note: fields.note.trim(), attributes: Object.fromEntries(Object.entries(chosen).filter(([, value]) => value)) });
+      const chosen = {
+        ...record.attributes,
+        ...Object.fromEntries(attributes.map(([name]) => [name, fields[`:${name}`]])),
+      };
+      Object.assign(work.records[index], {
+        note: fields.note.trim(),
+        attributes: Object.fromEntries(Object.entries(chosen).filter(([, value]) => value)),
+      });
       for (const tag of work.records[index].tags) delete tag.confidence;
     }),
   );
@@ -131,7 +153,10 @@ export function details(index = state.work.records?.findLastIndex((record) => re
 }
 
 for (const dialog of document.querySelectorAll("dialog")) {
-  dialog.addEventListener("close", () => document.querySelector("dialog[open]") || $("text").focus({ preventScroll: true }));
+  dialog.addEventListener(
+    "close",
+    () => document.querySelector("dialog[open]") || $("text").focus({ preventScroll: true }),
+  );
   dialog.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || !event.target.matches("textarea")) return;
     event.preventDefault();

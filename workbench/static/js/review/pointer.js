@@ -63,7 +63,8 @@ $("text").addEventListener("pointerdown", (down) => {
   };
   const moved = (event) => {
     const selection = state.sheet && reach(under(event));
-    if (selection?.start < selection?.end && !same(selection, state.selection)) update({ selection, dragging: true, message: "" });
+    if (selection?.start < selection?.end && !same(selection, state.selection))
+      update({ selection, dragging: true, message: "" });
   };
   drag($("text"), down, moved, (far) => {
     const range = state.selection;
@@ -84,11 +85,15 @@ $("scan").addEventListener("pointerdown", (down) => {
   drag($("scan"), down, pan, (far) => !far && word && !state.retyping && select(unitAt(state.work, word)));
 });
 
-$("scan").addEventListener("wheel", (event) => {
-  if (!event.ctrlKey && !event.metaKey) return;
-  event.preventDefault();
-  look({ zoom: lens.zoom * Math.exp(-Math.max(-30, Math.min(30, event.deltaY)) / 100) }, event);
-}, { passive: false });
+$("scan").addEventListener(
+  "wheel",
+  (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    look({ zoom: lens.zoom * Math.exp(-Math.max(-30, Math.min(30, event.deltaY)) / 100) }, event);
+  },
+  { passive: false },
+);
 
 $("records").addEventListener("click", ({ target, detail }) => {
   const [row, value] = [target.closest("[data-record]"), target.closest("[data-start]")];
@@ -101,7 +106,9 @@ $("desk").addEventListener("pointerover", ({ target }) => {
   if (!state.sheet) return;
   const [spot, row] = [target.closest(".tag") ?? target.closest("[data-start]"), target.closest("[data-record]")];
   const place = spot && placeOf(spot);
-  const tags = place ? state.work.tags.filter((tag) => overlap(tag, place)) : state.work.records?.[row?.dataset.record]?.tags;
+  const tags = place
+    ? state.work.tags.filter((tag) => overlap(tag, place))
+    : state.work.records?.[row?.dataset.record]?.tags;
   light(tags?.length ? tags : place ? [place] : []);
 });
 
@@ -112,7 +119,12 @@ $("desk").addEventListener("mousedown", (event) => {
   $("text").focus({ preventScroll: true });
 });
 
-addEventListener("click", ({ target }) => {
-  const control = target.closest("[data-command]");
-  if (control && !(state.picking && target.closest("[data-record]"))) run(control.dataset.command, control.dataset.argument);
-}, true);
+addEventListener(
+  "click",
+  ({ target }) => {
+    const control = target.closest("[data-command]");
+    if (control && !(state.picking && target.closest("[data-record]")))
+      run(control.dataset.command, control.dataset.argument);
+  },
+  true,
+);

@@ -43,7 +43,17 @@ function present(sheet, draft) {
   const work = resumed ? fromView(view) : sheet.work;
   const checked = { work, rows: view.rows, failures: view.failures };
   const past = resumed ? [{ work: sheet.work, selection: null }] : [];
-  update({ sheet, work, checked, past, future: [], selection: null, retyping: null, picking: null, message: resumed ? say("resumed") : "" });
+  update({
+    sheet,
+    work,
+    checked,
+    past,
+    future: [],
+    selection: null,
+    retyping: null,
+    picking: null,
+    message: resumed ? say("resumed") : "",
+  });
   if (resumed && !view.rows.length) check();
   if (sheet.rival) sitting.onConflict();
   else if (document.activeElement !== $("text")) $("text").focus({ preventScroll: true });
@@ -70,7 +80,10 @@ async function fetchAhead() {
 }
 
 /** Resolves to the refusal, if there was one. */
-const refill = () => (fetching ??= fetchAhead().catch((refusal) => refusal).finally(() => (fetching = null)));
+const refill = () =>
+  (fetching ??= fetchAhead()
+    .catch((refusal) => refusal)
+    .finally(() => (fetching = null)));
 
 export async function advance() {
   const mine = ++turn;

@@ -103,7 +103,8 @@ export function split(work, tag) {
   const head = record.tags.filter((other) => other.start < from);
   const tail = record.tags.filter((other) => other.start >= from);
   const repeats = tail.some((other) => !isCurrency(other) && head.some((first) => first.label === other.label));
-  const dates = repeats && !tail.some((other) => kindOf(other) === "date") ? head.filter((other) => kindOf(other) === "date") : [];
+  const dates =
+    repeats && !tail.some((other) => kindOf(other) === "date") ? head.filter((other) => kindOf(other) === "date") : [];
   if (!head.length) return;
   record.tags = head;
   open(work, [...dates, ...tail]);

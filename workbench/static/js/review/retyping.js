@@ -8,7 +8,12 @@ import { fromView } from "./work.js";
 
 export function retype(range = { start: 0, end: state.work.characters.length }) {
   const whole = range.end - range.start === state.work.characters.length;
-  const field = html("textarea", { class: ["retyping", whole && "whole"], rows: 1, spellcheck: "false", "aria-label": say("retype") });
+  const field = html("textarea", {
+    class: ["retyping", whole && "whole"],
+    rows: 1,
+    spellcheck: "false",
+    "aria-label": say("retype"),
+  });
   field.value = printed(state.work, range);
   const retyping = { ...rangeOf(range), field, before: field.value };
   field.addEventListener("keydown", (event) => {
@@ -40,9 +45,13 @@ async function finish(retyping) {
     const carried = fromView(await post(`${sheet.id}/check/`, content({ retyped })));
     if (state.retyping !== retyping) return;
     const shift = (at) => (at < end ? at : at + start + typed.length - end);
-    carried.cleared = work.cleared.filter((range) => !overlap(range, retyping)).map((range) => ({ ...range, start: shift(range.start), end: shift(range.end - 1) + 1 }));
+    carried.cleared = work.cleared
+      .filter((range) => !overlap(range, retyping))
+      .map((range) => ({ ...range, start: shift(range.start), end: shift(range.end - 1) + 1 }));
     const place = { start, end: start + typed.length };
-    const selection = field.matches(".whole") ? null : (carried.tags.find((tag) => overlap(tag, place)) ?? carried.tokens.find((token) => overlap(token, place)));
+    const selection = field.matches(".whole")
+      ? null
+      : (carried.tags.find((tag) => overlap(tag, place)) ?? carried.tokens.find((token) => overlap(token, place)));
     replaceWork(carried, { retyping: null, selection: selection ? rangeOf(selection) : null });
     $("text").focus();
     redecode();

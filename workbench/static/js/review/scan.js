@@ -6,7 +6,7 @@ import { hueOf, overlap, state } from "./state.js";
 const KEPT_PAGES = 5;
 const LARGEST_CANVAS = 4096;
 const CAPTION = 26; // pixels
-const ABOVE = 190; // at most this many pixels of the page shown before the section, where the company's name often stands
+const ABOVE = 250; // at most this many pixels of the page shown before the section, where the company's name often stands
 
 const bitmaps = new Map();
 export const lens = { zoom: 1, whole: false };
@@ -35,7 +35,10 @@ function crops(regions, pane) {
   return regions.map((region, index) => {
     const [left, top, right, bottom] = region.box;
     const margin = (right - left) * 0.025;
-    const [x, width] = [Math.max(0, left - margin), Math.min(region.size[0], right + margin) - Math.max(0, left - margin)];
+    const [x, width] = [
+      Math.max(0, left - margin),
+      Math.min(region.size[0], right + margin) - Math.max(0, left - margin),
+    ];
     const scale = pane.width / width;
     const above = index || regions.length > 1 ? 0 : Math.min(ABOVE, (room - (bottom - top) * scale) / 2);
     const y = Math.max(0, top - Math.max(index ? margin : 3 * margin, above / scale));
@@ -58,12 +61,24 @@ function figure([region, crop], index, shown, pane) {
   const pixels = Math.min(pane.width * lens.zoom * devicePixelRatio, LARGEST_CANVAS);
   const canvas = html("canvas", { width: Math.round(pixels), height: Math.ceil((pixels * crop[3]) / crop[2]) });
   const lit = lens.whole ? state.sheet.regions.filter((other) => other.page === region.page) : [region];
-  const outline = ([left, top, right, bottom], by = 0) => `M${left - by} ${top - by}H${right + by}V${bottom + by}H${left - by}z`;
+  const outline = ([left, top, right, bottom], by = 0) =>
+    `M${left - by} ${top - by}H${right + by}V${bottom + by}H${left - by}z`;
   const veil = outline([0, 0, ...region.size]) + lit.map(({ box }) => outline(box, (box[2] - box[0]) * 0.012)).join("");
-  const overlay = svg("svg", { viewBox: crop.join(" ") }, svg("path", { class: "veil", d: veil }), svg("g", { "data-page": region.page }));
+  const overlay = svg(
+    "svg",
+    { viewBox: crop.join(" ") },
+    svg("path", { class: "veil", d: veil }),
+    svg("g", { "data-page": region.page }),
+  );
   const turned = region.page !== shown[index - 1]?.[0].page;
-  const caption = index > 0 && (turned ? say("page", { number: region.number || region.page + 1 }) : say("next-column"));
-  const made = html("figure", {}, caption && html("figcaption", {}, caption), html("div", { "aria-hidden": "true" }, canvas, overlay));
+  const caption =
+    index > 0 && (turned ? say("page", { number: region.number || region.page + 1 }) : say("next-column"));
+  const made = html(
+    "figure",
+    {},
+    caption && html("figcaption", {}, caption),
+    html("div", { "aria-hidden": "true" }, canvas, overlay),
+  );
   made.style.width = `${lens.zoom * 100}%`;
   paint(canvas, region, crop);
   return made;
@@ -74,7 +89,10 @@ let pane;
 export function drawScan() {
   pane ??= { width: $("scan").clientWidth, height: $("scan").clientHeight };
   const shown = crops(state.sheet.regions, pane);
-  fill($("scan"), shown.map((crop, index) => figure(crop, index, shown, pane)));
+  fill(
+    $("scan"),
+    shown.map((crop, index) => figure(crop, index, shown, pane)),
+  );
   $("whole-page").ariaPressed = lens.whole;
   drawBoxes();
 }
@@ -87,8 +105,13 @@ export function drawBoxes() {
       page === Number(group.dataset.page) && left < x + width && right > x && top < y + height && bottom > y;
     const boxes = work.boxes.filter(inView).map(([start, end, , left, top, right, bottom]) => {
       const tag = work.tags.find((tag) => overlap(tag, { start, end }));
-      const looks = [tag && `tagged ${hueOf(tag.label)}`, selection && overlap(selection, { start, end }) && "selected"];
-      return svg("rect", { class: looks, x: left, y: top, width: right - left, height: bottom - top, ...placed({ start, end }) });
+      const looks = [
+        tag && `tagged ${hueOf(tag.label)}`,
+        selection && overlap(selection, { start, end }) && "selected",
+      ];
+      const pad = (bottom - top) / 6; // a frame must not touch the digits that are being compared
+      const frame = { x: left - pad, y: top - pad, width: right - left + 2 * pad, height: bottom - top + 2 * pad };
+      return svg("rect", { class: looks, ...frame, ...placed({ start, end }) });
     });
     fill(group, boxes);
   }
@@ -103,7 +126,11 @@ export function look({ zoom = 1, whole = lens.whole }, point) {
   Object.assign(lens, { zoom: Math.min(8, Math.max(1, zoom)), whole });
   drawScan();
   if (point) scan.scrollTo((left * lens.zoom) / before - x, (top * lens.zoom) / before - y);
-  else (scan.querySelector(".selected") ?? scan.querySelector("rect"))?.scrollIntoView({ block: "center", inline: "center" });
+  else
+    (scan.querySelector(".selected") ?? scan.querySelector("rect"))?.scrollIntoView({
+      block: "center",
+      inline: "center",
+    });
 }
 
 new ResizeObserver(() => {

@@ -4,7 +4,8 @@ import { overlap, printed, rangeOf } from "./state.js";
 import { trimmed } from "./work.js";
 
 // Several tokens that are mostly wanted together: "735 000", "14./6. 1891", "Saint-Étienne".
-const TOGETHER = /^(?:\d{1,3}(?:\s\d{3})+(?:,\d+)?(?!\d)|\d\d?\.\s?\/?\d\d?\.\s?(?:\d{4}|\d\d)(?!\d)|\p{L}+(?:\.?-\p{L}+)+)/u;
+const TOGETHER =
+  /^(?:\d{1,3}(?:\s\d{3})+(?:,\d+)?(?!\d)|\d\d?\.\s?\/?\d\d?\.\s?(?:\d{4}|\d\d)(?!\d)|\p{L}+(?:\.?-\p{L}+)+)/u;
 const LONGEST = 60;
 const ACCENT = /\p{M}/u;
 
@@ -30,7 +31,9 @@ export const unitAt = (work, range) => units(work).find((unit) => overlap(unit, 
 /** The first of these places after the selection, or with `way` -1 the last before it. */
 export function beyond(places, selection, way) {
   if (!selection) return places.at(way > 0 ? 0 : -1);
-  return way > 0 ? places.find((place) => place.start > selection.start) : places.findLast((place) => place.start < selection.start);
+  return way > 0
+    ? places.find((place) => place.start > selection.start)
+    : places.findLast((place) => place.start < selection.start);
 }
 
 /** Tags, and the figures that may have been missed. */

@@ -1,9 +1,9 @@
 // Asking the server.
 
-import { say } from "./dom.js";
+import { say, start } from "./dom.js";
 
 const PATIENCE = 20_000;
-const KEEPALIVE_BYTES = 15_000; // browsers allow 64 KB for all such requests together
+const KEEPALIVE = 10_000; // characters; browsers allow 64 KB for all such requests together
 
 /** `status` is the server's refusal, or "offline" or "signed-out" where trying again later may help. */
 export class Refusal extends Error {
@@ -15,16 +15,20 @@ export class Refusal extends Error {
 }
 
 export async function post(path, content = {}) {
-  const body = new Blob([JSON.stringify(content)], { type: "application/json" });
+  const body = JSON.stringify(content);
   let response, answer;
   try {
     response = await fetch(`/review/${path}`, {
       method: "POST",
       body,
-      // Read each time: signing in again, in another tab, changes it.
-      headers: { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "" },
+      headers: {
+        "Content-Type": "application/json",
+        "X-Review-Owner": start.owner,
+        // Read each time: signing in again, in another tab, changes it.
+        "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
+      },
       redirect: "manual",
-      keepalive: body.size < KEEPALIVE_BYTES,
+      keepalive: body.length < KEEPALIVE,
       signal: AbortSignal.timeout(PATIENCE),
     });
     // A proxy's or a hotel's page is no answer, whatever its status.

@@ -44,7 +44,8 @@ export const titleOf = (id) => labelOf(id).title || id;
 export const hueOf = (id) => `hue-${Math.max(0, labels().indexOf(labelOf(id))) % 10}`;
 
 /** Records go by letters, so that one key names any of the first 26. */
-export const letter = (index) => (index < 26 ? "" : letter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
+export const letter = (index) =>
+  (index < 26 ? "" : letter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 
 /** The failed checks that still stand, each with the tags that it is about. */
 export function failures() {
@@ -67,6 +68,8 @@ export function doubts() {
   const { tags, records } = state.work;
   const doubtful = (tag) => unsure(tag) || failed.has(tag);
   // A record whose tags are sure may still be wrongly put together. Its first tag stands for it.
-  const firsts = (records ?? []).filter((record) => unsure(record) && !record.tags.some(doubtful)).map((record) => record.tags[0]);
+  const firsts = (records ?? [])
+    .filter((record) => unsure(record) && !record.tags.some(doubtful))
+    .map((record) => record.tags[0]);
   return tags.filter((tag) => doubtful(tag) || firsts.includes(tag));
 }

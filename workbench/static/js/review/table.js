@@ -2,21 +2,38 @@
 
 import { $, button, fill, html, placed, say, start } from "./dom.js";
 import { recordsOf, shapeFor } from "./records.js";
-import { failing, failures, hueOf, labelOf, letter, printed, selectedTag, shapes, state, titleOf, unsure } from "./state.js";
+import {
+  failing,
+  failures,
+  hueOf,
+  labelOf,
+  letter,
+  printed,
+  selectedTag,
+  shapes,
+  state,
+  titleOf,
+  unsure,
+} from "./state.js";
 
 const NUMBERS = ["amount", "count"];
 
 /** Until the server has read the values, the rows show what is printed. */
 function unreadRows(work) {
   const loose = work.tags.filter((tag) => !recordsOf(work, tag).length);
-  const groups = [...(work.records ?? []).map(({ tags }, record) => ({ tags, record })), ...loose.map((tag) => ({ tags: [tag] }))];
+  const groups = [
+    ...(work.records ?? []).map(({ tags }, record) => ({ tags, record })),
+    ...loose.map((tag) => ({ tags: [tag] })),
+  ];
   const cell = (tag) => ({ label: tag.label, printed: printed(work, tag), span: work.tags.indexOf(tag) });
   return groups.map(({ tags, record }) => ({ record, shape: shapeFor(tags)?.id ?? "", cells: tags.map(cell) }));
 }
 
 function shown({ label, value, printed }) {
   if (value == null) return printed;
-  return NUMBERS.includes(labelOf(label).kind) ? value.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f")) : value;
+  return NUMBERS.includes(labelOf(label).kind)
+    ? value.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f"))
+    : value;
 }
 
 function value(cell, failed) {
@@ -27,7 +44,11 @@ function value(cell, failed) {
   const sign = (when, glyph, name) => when && html("abbr", { title: say(name) }, glyph);
   return html(
     "span",
-    { class: ["value", hueOf(tag.label), tag === selectedTag() && "selected", cell.value == null && "unread"], ...placed(tag), ...inferred },
+    {
+      class: ["value", hueOf(tag.label), tag === selectedTag() && "selected", cell.value == null && "unread"],
+      ...placed(tag),
+      ...inferred,
+    },
     text,
     sign(tag.typed, "✎", "typed"),
     sign(tag.uncertain, "?", "uncertain"),
@@ -38,7 +59,9 @@ function value(cell, failed) {
 function actions(record, index) {
   const tag = selectedTag();
   if (!tag || !state.sheet.editable || !record) return null;
-  const offered = record.tags.includes(tag) ? ["leave"] : ["move", "share", recordsOf(state.work, tag).length && "merge"];
+  const offered = record.tags.includes(tag)
+    ? ["leave"]
+    : ["move", "share", recordsOf(state.work, tag).length && "merge"];
   const made = offered.filter(Boolean).map((name) => button(name, index, say(name), { tabindex: -1 }));
   return html("span", { class: "row-actions" }, made);
 }
@@ -47,10 +70,19 @@ function row({ record: index, cells }, columns, failed) {
   const record = state.work.records?.[index];
   const chosen = Object.values(record?.attributes ?? {}).map((choice) => start.attributes[choice] ?? choice);
   const remarks = [...chosen, record?.note].filter(Boolean).join(" · ");
-  const name = record && button("details", index, letter(index) + (unsure(record) ? "?" : ""), { "aria-label": say("record", { letter: letter(index) }), class: "letter" });
+  const name =
+    record &&
+    button("details", index, letter(index) + (unsure(record) ? "?" : ""), {
+      "aria-label": say("record", { letter: letter(index) }),
+      class: "letter",
+    });
   const column = (label) => {
     const own = cells.filter((cell) => cell.label === label);
-    return html("td", { class: labelOf(label).kind ?? "text" }, own.map((cell) => value(cell, failed)));
+    return html(
+      "td",
+      { class: labelOf(label).kind ?? "text" },
+      own.map((cell) => value(cell, failed)),
+    );
   };
   return html(
     "tr",
@@ -70,14 +102,27 @@ function table(id, rows, failed) {
     "table",
     { "aria-label": shape?.title || shape?.id || say("other-tags") },
     html("thead", {}, html("tr", {}, html("td"), columns.map(head), html("td"))),
-    html("tbody", {}, rows.map((one) => row(one, columns, failed))),
+    html(
+      "tbody",
+      {},
+      rows.map((one) => row(one, columns, failed)),
+    ),
   );
 }
 
 function check(failure) {
-  const toggle = button("dismiss", failure.key, [say(failure.dismissed ? "undismiss" : "dismiss"), " ", html("kbd", {}, "X")]);
+  const toggle = button("dismiss", failure.key, [
+    say(failure.dismissed ? "undismiss" : "dismiss"),
+    " ",
+    html("kbd", {}, "X"),
+  ]);
   const about = failure.tags[0] && placed(failure.tags[0]);
-  return html("li", { class: failure.dismissed && "dismissed" }, html("span", { ...about }, failure.message), state.sheet.editable && toggle);
+  return html(
+    "li",
+    { class: failure.dismissed && "dismissed" },
+    html("span", { ...about }, failure.message),
+    state.sheet.editable && toggle,
+  );
 }
 
 export function drawTable() {

@@ -21,10 +21,19 @@ function words(range, cuts) {
 function tagged(tag, cuts, failed) {
   const { work, selection, sheet, retyping } = state;
   const selected = same(tag, selection);
-  const letters = (work.records ?? []).flatMap((record, index) => (record.tags.includes(tag) ? letter(index) + (unsure(record) ? "?" : "") : []));
+  const letters = (work.records ?? []).flatMap((record, index) =>
+    record.tags.includes(tag) ? letter(index) + (unsure(record) ? "?" : "") : [],
+  );
   const signs = [failed && "!", (unsure(tag) || tag.uncertain) && "?", tag.adjusted && "↻"].filter(Boolean).join("");
-  const handle = (edge) => selected && sheet.editable && !retyping && html("span", { class: "handle", "data-edge": edge });
-  const looks = ["tag", hueOf(tag.label), selected && "selected", (failed || unsure(tag)) && "doubt", tag.adjusted && "adjusted"];
+  const handle = (edge) =>
+    selected && sheet.editable && !retyping && html("span", { class: "handle", "data-edge": edge });
+  const looks = [
+    "tag",
+    hueOf(tag.label),
+    selected && "selected",
+    (failed || unsure(tag)) && "doubt",
+    tag.adjusted && "adjusted",
+  ];
   return html(
     "span",
     { class: looks, "data-label": tag.label, ...placed(tag) },
@@ -47,5 +56,8 @@ export function drawText() {
     reached = tag.end;
   }
   parts.push(words({ start: reached, end: work.characters.length }, cuts));
-  fill($("text"), work.characters.length ? parts : retyping?.field ?? html("em", { class: "quiet" }, say("no-text"))).lang = sheet.language;
+  fill(
+    $("text"),
+    work.characters.length ? parts : (retyping?.field ?? html("em", { class: "quiet" }, say("no-text"))),
+  ).lang = sheet.language;
 }

@@ -66,11 +66,17 @@ function place(tag, range) {
 /** Give a tag these characters. Other tags keep what lies outside them, unless that is only punctuation. */
 export function resize(work, tag, range) {
   for (const other of work.tags.filter((other) => other !== tag && overlap(other, range))) {
-    const rest = trimmed(work, other.start < range.start ? { ...other, end: range.start } : { ...other, start: range.end });
+    const rest = trimmed(
+      work,
+      other.start < range.start ? { ...other, end: range.start } : { ...other, start: range.end },
+    );
     if (/[\p{L}\p{N}\p{Sc}]/u.test(printed(work, rest))) place(other, rest);
     else drop(work, other);
   }
-  const shed = [{ start: tag.start, end: range.start }, { start: range.end, end: tag.end }].map((part) => ({ ...part, label: tag.label }));
+  const shed = [
+    { start: tag.start, end: range.start },
+    { start: range.end, end: tag.end },
+  ].map((part) => ({ ...part, label: tag.label }));
   work.cleared = [...work.cleared, ...shed].filter((part) => part.start < part.end && !overlap(part, range));
   place(tag, range);
 }
