@@ -91,7 +91,7 @@ def _dates(dated: list[Tag], text: str, context: Context) -> Iterator[Failure]:
                 yield failure("after-edition", (tag.index,), printed=tag.printed, year=edition)
     if len(dated) < 2:
         return
-    pairs = []
+    pairs: list[tuple[Tag, Tag]] = []
     for origin, change in SEQUENCES:
         pairs += pairwise(
             [tag for tag in dated if tag.label == origin][:1] + [tag for tag in dated if tag.label == change]

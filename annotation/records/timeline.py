@@ -14,9 +14,10 @@ from annotation.records.tables import Sourced, extent, flags_of
 from annotation.records.units import PRESENT, TOTALS, restated
 
 DATES = ("ini-date", "chg-date", "last-date")
-MISDATED = "failed:date-order"  # one of two dates is wrong, so nothing is carried from or up to either
 SIGNS = {"cap-incr": 1, "cap-decr": -1}
 SENTENCE_ENDS = re.compile(r"[^.;]{0,25}[.;]")
+# What the capital stood at on some date, which does not say when it got there.
+STOOD_AT = re.compile(r"[Cc]apital (?:en|au) \d|atteignait|était de|élevait|betrug|\b[Bb]is (?:Ende )?\d{4}|stood at")
 NEW_SENTENCE = re.compile(r";|\.\s+[A-ZÀ-Ý]")
 
 
@@ -76,13 +77,19 @@ def year_ends(item: Sourced, currencies: Currencies) -> dict[int, Figure | None]
             basis = "derived" if before.derived else "printed"
         records = tuple(dict.fromkeys(cited[step.year]))
         years[step.year] = Figure(step.level, step.unit, basis, records, tuple(flags), tuple(passed.get(step.year, ())))
-        if following and following.year and not following.gap_before and MISDATED not in step.flags + following.flags:
+        if following and following.year and _holds_until(step, following):
             carried = Figure(
                 step.level, step.unit, "carried", tuple(step.records), (*step.flags, *["derived"] * step.derived)
             )
             for year in range(step.year + 1, _carried_until(step, following, currencies)):
                 years.setdefault(year, carried)
     return years
+
+
+def _holds_until(step: Step, following: Step) -> bool:
+    """Whether the book shows that nothing happened between two steps."""
+    misdated = "failed:date-order" in step.flags + following.flags
+    return not (following.gap_before or misdated or "unconfirmed-sum" in step.flags)
 
 
 def _carried_until(step: Step, following: Step, currencies: Currencies) -> int:
@@ -101,7 +108,8 @@ def _same(one: Step, other: Step, currencies: Currencies) -> bool:
 def _steps(item: Sourced, currencies: Currencies) -> list[Step]:
     """The history in its printed order, and then the present capital."""
     section = item.section
-    history, present = [], []
+    history: list[Step] = []
+    present: list[Step] = []
     classes_without_amount = False
     for place, row in enumerate(item.meaning.rows):
         record = section.tagged.records[row.record] if section.tagged.records and row.record is not None else None
@@ -180,7 +188,8 @@ def _find_gaps(history: list[Step], text: str) -> None:
             and not NEW_SENTENCE.search(text, step.end, closing.start())
             and SENTENCE_ENDS.match(text, closing.end(), end)
         )
-        step.gap_before = bool(closes or STRETCH.search(text, reached, step.end))
+        stood = STOOD_AT.search(text, max(reached, step.start - 25), step.end)
+        step.gap_before = bool(closes or stood or STRETCH.search(text, reached, step.end))
         reached = closes.end() if closes else step.end
 
 

@@ -62,7 +62,7 @@ def compare(job: Job) -> None:
             for earlier, later in apart.filter(pk__in=batch).values_list("earlier", "later"):
                 _unite(earlier, later)
     _propose_all(job, project)
-    refresh(project, list(entries_of(project).order_by().values_list("company", flat=True).distinct()))
+    refresh(project, list(project.companies.values_list("pk", flat=True)))
 
 
 def issue_numbers(project: Project) -> None:
@@ -81,7 +81,7 @@ def issue_numbers(project: Project) -> None:
                     fresh.append(Company(project=project, name=entry.name, origin=entry, spellings=fold(entry.name)))
             Company.objects.bulk_create(fresh)
             own = Company.objects.filter(origin=OuterRef("pk")).values("pk")
-            Entry.objects.filter(pk__in=[company.origin_id for company in fresh]).update(company=Subquery(own))
+            Entry.objects.filter(pk__in=[company.origin_id or 0 for company in fresh]).update(company=Subquery(own))
 
 
 def _take_over(old: Entry, new: Entry) -> None:

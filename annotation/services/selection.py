@@ -6,6 +6,7 @@ from functools import cache
 from io import StringIO
 from itertools import chain, groupby
 from operator import itemgetter
+from typing import Any
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet
 from django.urls import reverse
@@ -63,7 +64,7 @@ def everything_reviewed(project: Project, site: str = "") -> Selection:
     return Selection(tuple(kind.pk for kind in tagged_types(project)), documents, site=site)
 
 
-def _with_unsettled(sections: QuerySet[Section]) -> QuerySet[Section]:
+def _with_unsettled(sections: QuerySet[Section]) -> QuerySet[Any]:
     return sections.annotate(unsettled=ExpressionWrapper(UNSETTLED, BooleanField()))
 
 
@@ -206,7 +207,8 @@ def all_records(project: Project, selection: Selection) -> tuple[list[str], Iter
 def records_csv(project: Project, selection: Selection, for_excel: bool = False) -> Iterator[bytes]:
     header, rows = all_records(project, selection)
     yield BOM.encode() * for_excel
-    for batch in batches(chain([header], rows), 500):
+    lines: Iterator[Sequence[Value]] = chain([header], rows)
+    for batch in batches(lines, 500):
         stream = StringIO(newline="")
         write_rows(stream, batch, for_excel)
         yield stream.getvalue().encode()

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
+from msgspec import convert
 from msgspec.structs import asdict
 
 from annotation.access import Request, fetch
@@ -74,7 +75,7 @@ def currency(request: Request, pk: int, code: str = "") -> HttpResponse:
     others = [(unit.code, unit.title) for unit in units.values() if unit.code != code]
     form.fields["follows"].choices = [("", "—"), *others]  # type: ignore[attr-defined]
     if form.is_valid():
-        unit = Currency(**form.cleaned_data | {"home": tuple(form.cleaned_data["home"])})
+        unit = convert(form.cleaned_data, Currency)
         try:
             if not code and unit.code in units:
                 raise InputError(_("A currency with this code exists. Change that one, or choose another code."))

@@ -127,7 +127,7 @@ def new_dataset(request: Request, pk: int) -> HttpResponse:
 
 def dataset(request: Request, pk: int) -> HttpResponse:
     shown = fetch(request.user, Dataset, pk)
-    context = {"project": shown.project, "dataset": shown, "job": jobs.latest_job(shown.job_key)}
+    context: dict[str, Any] = {"project": shown.project, "dataset": shown, "job": jobs.latest_job(shown.job_key)}
     if shown.files:
         summary = shown.summary
         context |= _contents(summary["included"], summary["left_out"])

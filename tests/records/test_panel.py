@@ -211,12 +211,17 @@ def test_a_sum_that_does_not_reach_the_present_is_flagged_and_not_carried():
             "de",
             1912,
             "{[M.|currency] [2 000 000|last-amount]}. {[Urspr.|ini-date] [M.|currency] [300 000|ini-amount]}, "
-            "erhöht {[1910|chg-date] um [M.|currency] [500 000|cap-incr]}.",
-            founded="1909",
+            "erhöht {[1908|chg-date] um [100 000|cap-incr]} u. {[1910|chg-date] um [400 000|cap-incr]}.",
+            founded="1907",
         )
     )
-    assert column(rows) == years(1909, 3e5, 8e5, None, 2e6)
+    assert column(rows) == years(1907, 3e5, 4e5, None, 8e5, None, 2e6)
     assert "unconfirmed-sum" in rows[1910]["flags"]
+
+
+def test_nothing_is_carried_up_to_a_figure_that_only_says_where_the_capital_stood():
+    markup = "Porté {en [1938|chg-date] à [9.000|chg-amount]}. Capital {en [1941|chg-date], [40.000|chg-amount]}."
+    assert column(panel(edition("fr", 1962, markup))) == years(1938, 9000, None, None, 40000)
 
 
 def test_nothing_is_carried_from_a_date_that_is_out_of_order():

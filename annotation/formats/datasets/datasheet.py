@@ -100,7 +100,7 @@ def datasheet(
         lines += [f"**This dataset includes unreviewed sections** ({', '.join(unreviewed)}). Their rows say so.", ""]
     lines += ["## Sources", ""]
     for book in about.books:
-        facts = ", ".join(filter(None, (book.title, book.year and f"edition of {book.year}", book.language)))
+        facts = ", ".join(filter(None, (book.title, f"edition of {book.year}" if book.year else "", book.language)))
         lines += [f"- {facts}"]
     lines += ["", "## Sections", ""]
     lines += [f"- {kind}, {status}: {count}" for (kind, status), count in sorted(counts.items())] or ["None."]
