@@ -90,8 +90,15 @@ class Lattice:
 
 def _best_path(best: np.ndarray, transitions: np.ndarray, layout: Layout) -> np.ndarray:
     """Viterbi. It keeps no back-pointers: finding the one that is needed on the way back is much cheaper."""
+    # Half the states, those inside a tag, can be reached from two others only.
+    few = np.isfinite(transitions).sum(axis=0) <= 2
+    wide, narrow = np.flatnonzero(~few), np.flatnonzero(few)
+    sources = np.argsort(-transitions[:, narrow], axis=0)[:2]
+    into_wide, into_narrow = transitions[:, wide, None].copy(), transitions[sources, narrow][:, :, None]
     for before, step in layout.moves:
-        best[:, step] += (transitions[:, :, None] + best[:, None, before]).max(0)
+        reached = best[:, before]
+        best[wide, step] += (into_wide + reached[:, None]).max(0)
+        best[narrow, step] += (into_narrow + reached[sources]).max(0)
     path = np.empty(best.shape[1], np.intp)
     chosen = path[:0]
     for step in reversed(layout.steps):

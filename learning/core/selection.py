@@ -31,7 +31,7 @@ def choose(
 
     A phrase is worth more the more doubtful sections hold it, and less for each verified or chosen section that does.
     """
-    drawn = np.random.default_rng(seed).permutation(len(texts))[:CANDIDATES]
+    drawn = np.random.default_rng(seed).permutation(len(texts))[: max(CANDIDATES, count)]
     pool = [texts[index] for index in drawn]
     if not pool:
         return []

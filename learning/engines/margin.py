@@ -14,8 +14,8 @@ from learning.core.lattice import FLOOR, Layout
 from learning.core.states import allowed_moves
 from learning.engines.chain import Chain, Group, number_features
 
-MARGIN = 4.0
-PENALTY = 0.7  # on the squared weights
+MARGIN = 4.5
+PENALTY = 0.9  # on the squared weights
 STEPS = 40
 FREQUENCY_DAMPING = 0.05  # frequent features pay a little more for their weights, so that rare ones learn too
 MOST_WEIGHTS = 4_000_000  # beyond this the rarest features go, which bounds memory

@@ -109,10 +109,8 @@ def learn_lexicon(texts: Sequence[str]) -> Lexicon:
 def describe(batch: Batch, lexicon: Lexicon) -> tuple[Words, np.ndarray]:
     """The batch's distinct words, and which of them each token is. Long numbers of one pattern count as one word."""
     distinct: dict[str, int] = {}
-    merged = [
-        distinct.setdefault(word.translate(ONES) if len(word) > 5 and word[-1].isdigit() else word, len(distinct))
-        for word in batch.words
-    ]
+    patterns = (word.translate(ONES) if len(word) > 5 and word[-1].isdigit() else word for word in batch.words)
+    merged = [distinct.setdefault(pattern, len(distinct)) for pattern in patterns]
     rows = [
         (common if folded in lexicon.common else rare) + lexicon.habits.get(folded, (0, 0))
         for folded, rare, common in map(_spell, distinct)

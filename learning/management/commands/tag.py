@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.formats.jsonl import encode_section, read_jsonl
+from annotation.formats.jsonl import read_jsonl
 from annotation.management.base import WorkbenchCommand
 from annotation.text import InputError
 from learning.core.model import Model
-from learning.core.scoring import score_sections
 from learning.core.starters import starter_model
+from learning.core.streaming import tagged_lines
 from learning.management.options import add_preset_arguments, preset_type
 
 
@@ -22,8 +22,8 @@ class Command(WorkbenchCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         model = choose_model(options["model"], options["preset"], options["type"])
-        for section, meaning in score_sections(model, read_jsonl(options["file"])):
-            self.stdout.write(encode_section(section, meaning.values).decode())
+        for lines in tagged_lines(model, read_jsonl(options["file"])):
+            self.stdout.write(lines.decode())
 
 
 def choose_model(folder: Path | None, preset_name: str, type_id: str) -> Model:

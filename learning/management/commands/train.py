@@ -41,6 +41,13 @@ class Command(WorkbenchCommand):
         sections = read_tagged(options["file"])
         unlabelled = read_jsonl(options["unlabelled"]) if options["unlabelled"] else ()
         language = next((section.language for section in sections if section.language), "")
+        shown = {0}
+
+        def progress(done: int, total: int) -> None:
+            if (percent := 10 * (10 * done // max(total, 1))) not in shown:
+                shown.add(percent)
+                self.stderr.write(f"Training: {percent}%", style_func=str)
+
         model = train(
             tagset_for(sections, preset),
             [section.tagged for section in sections],
@@ -51,6 +58,7 @@ class Command(WorkbenchCommand):
             engine=options["engine"],
             linker=options["linker"],
             options=dict(options["option"]),
+            progress=progress,
         )
         model.save(options["out"])
         self.stderr.write(report(model), style_func=str)
