@@ -31,7 +31,7 @@ def disagreements(items: Sequence[Sourced], currencies: tuple[Currency, ...] = (
     founded = [
         _statement(date, item)
         for item in items
-        if (date := next((cell.value for row in item.meaning.rows if (cell := row.cell(FOUNDING))), None))
+        if (date := next((field.value for row in item.meaning.rows if (field := row.cell(FOUNDING))), None))
     ]
     if any(earlier(*sorted((one.value, other.value))) for one, other in combinations(founded, 2)):
         found.append(Disagreement("founded", founded))
