@@ -1,6 +1,6 @@
 """Training a model, and testing it on sections that it has not learned from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from math import ceil
 from random import Random
@@ -33,6 +33,7 @@ def train(
     unlabelled: Sequence[str] = (),
     accepted: Sequence[TaggedText] = (),
     evidence: Sequence[Evidence] = (),
+    untestable: Container[str] = (),
     language: str = "",
     seed: int = 0,
     engine: str = "crf",
@@ -40,7 +41,10 @@ def train(
     options: Mapping[str, Any] | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Model:
-    """`evidence` is `evidence_on(verified)` of the model before. The more it covers, the less is tested anew."""
+    """`evidence` is `evidence_on(verified)` of the model before. The more it covers, the less is tested anew.
+
+    Sections whose text is `untestable` are never held out.
+    """
     verified = [section for section in verified if section.text.strip()]
     share = STARTER_HALVED_AT / (STARTER_HALVED_AT + len(verified))
     supplement = [*_faded(starter, share), *accepted]
@@ -61,7 +65,7 @@ def train(
 
     known = {item.truth.text: item for item in evidence}
     trained = None
-    for held in _folds(verified, known, kind.quick, seed):
+    for held in _folds([each for each in verified if each.text not in untestable], known, kind.quick, seed):
         part = replace(
             lesson,
             verified=[section for section in verified if section.text not in held],

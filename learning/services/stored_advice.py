@@ -23,9 +23,13 @@ def advice_of(network_id: int, labels: Sequence[str]) -> Advice:
     return Advice(labels, look_up)
 
 
-def advised_by(network: NeuralModel | None) -> dict[str, Any]:
+def advised_by(network: NeuralModel | None, verified: Iterable[TaggedText]) -> dict[str, Any]:
     """What to pass to `train` for a round."""
-    return {"engine": ADVISED, "options": {"advice": advice_of(network.pk, network.labels)}} if network else {}
+    if network is None:
+        return {}
+    advice, texts = advice_of(network.pk, network.labels), {section.text for section in verified}
+    # A test on a section without advice would calibrate the CRF alone.
+    return {"engine": ADVISED, "options": {"advice": advice}, "untestable": texts - advice.look_up([*texts]).keys()}
 
 
 def with_advice(model: Model, version: ModelVersion) -> Model:

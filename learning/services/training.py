@@ -124,5 +124,5 @@ def refresh_model(section_type: SectionType, verified: Mapping[int, TaggedText],
         evidence = load_version(newest).evidence_on(list(verified.values()))
     else:
         evidence = first_evidence(network, verified.values())
-    model = train_on(section_type, verified, unlabelled, evidence=evidence, **advised_by(network))
+    model = train_on(section_type, verified, unlabelled, evidence=evidence, **advised_by(network, verified.values()))
     return offer(section_type, model, verified, network)

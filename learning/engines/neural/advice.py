@@ -12,6 +12,8 @@ from learning.core.batch import Batch
 from learning.engines import Lesson
 from learning.engines.crf import Crf
 
+# With these weights the sum is about as sure of itself as the CRF alone, which calibration starts from.
+CRF_WEIGHT, NETWORK_WEIGHT = 0.5, 0.7
 STEP = 1 / 8  # a stored score is a byte: how many steps it lies under its token's best
 
 
@@ -26,12 +28,12 @@ def pack(scores: np.ndarray) -> bytes:
 
 
 class Advised:
-    """Where there is no advice on a text, this is exactly the CRF. The option `advice` gives it; it is not saved."""
+    """The option `advice` gives the scores, which are not saved. A text without any gets the CRF's tags, less sure."""
 
     quick: ClassVar[bool] = True
 
     def __init__(self, crf: Crf) -> None:
-        self.crf, self.transitions = crf, crf.transitions
+        self.crf, self.transitions = crf, CRF_WEIGHT * crf.transitions
         self.advice: Advice | None = None
 
     @classmethod
@@ -47,7 +49,7 @@ class Advised:
         self.advice = advice
 
     def scores(self, batch: Batch) -> np.ndarray:
-        scores = self.crf.scores(batch)
+        scores = CRF_WEIGHT * self.crf.scores(batch)
         if self.advice:
             packed, states = self.advice.look_up(batch.texts), 2 * len(self.advice.labels) + 1
             for text, (first, end) in zip(batch.texts, pairwise(batch.bounds), strict=True):

@@ -27,10 +27,11 @@ from learning.engines.neural.schedule import FEWEST_PASSES, Schedule
 from learning.engines.neural.swapping import Swapper
 from learning.engines.neural.windows import Window, group_by_length
 
-PIECES = 400_000  # read in all, by default
+PIECES = 300_000  # read in all, by default
 MOST_PASSES = 16
 RATE = 1.5e-4  # for six layers; deeper encoders take smaller steps
-HIDDEN = 0.05  # of the pieces are masked in training, as a misread word would be
+# This share of the pieces is masked in training, so that many passes over little text do not learn it by heart.
+HIDDEN_PER_PASS, MOST_HIDDEN = 0.012, 0.15
 
 
 class Settings(Struct, frozen=True):
@@ -40,7 +41,6 @@ class Settings(Struct, frozen=True):
 
 class BertNetwork(Network):
     name = "bert"
-    weight = 0.5
     settings_type = Settings
     reading_size = 2048
 
@@ -58,14 +58,13 @@ class BertNetwork(Network):
 
     @classmethod
     def untrained(cls, lesson: Lesson, recipe: Recipe, schedule: Schedule) -> tuple[Self, Schedule]:
-        masked = bool(lesson.unlabelled) if recipe.pretrain is None else recipe.pretrain
         name = recipe.encoder or default_encoder(lesson.language, [section.text for section in lesson.verified])
-        tokenizer, model = load_pretrained(name, masked=masked)
+        tokenizer, model = load_pretrained(name, masked=recipe.pretrain)
         config = msgspec.json.decode(model.config.to_json_string(use_diff=False))
         config.pop("_name_or_path", None)
         network = cls(lesson.labels, Settings(config, Vocabulary.of(tokenizer, model.config)), model.base_model)
         _freeze_bottom(network.encoder)
-        if masked:
+        if recipe.pretrain:
             first, schedule = schedule.split(0.2)
             pretrain(model, network.prepare(Batch(text_to_read(lesson, 400_000))), first)
         return network.to(device()), schedule
@@ -81,8 +80,8 @@ class BertNetwork(Network):
         def steps_of_pass() -> list[tuple[Examples, list[int]]]:
             examples = Examples(self, [*map(swapper.copy, sections)] if recipe.swap else sections)
             pieces = examples.prepared
-            hidden = np.random.default_rng(schedule.random.getrandbits(64)).random(len(pieces.ids)) < HIDDEN
-            pieces.ids[hidden] = self.settings.vocabulary.mask
+            draws = np.random.default_rng(schedule.random.getrandbits(64)).random(len(pieces.ids))
+            pieces.ids[draws < min(HIDDEN_PER_PASS * passes, MOST_HIDDEN)] = self.settings.vocabulary.mask
             return [(examples, group) for group in group_by_length(pieces.lengths, places, schedule.random)]
 
         rate = RATE * 6 / max(self.encoder.config.num_hidden_layers, 6)

@@ -36,7 +36,6 @@ class Embedded(NamedTuple):
 
 class BiLstmNetwork(Network):
     name = "bilstm"
-    weight = 0.75
     settings_type = list[Shape]
     reading_size = 8192
 

@@ -12,6 +12,7 @@ import torch
 from learning.core.batch import Batch
 from learning.engines import Lesson
 from learning.engines.crf import Crf
+from learning.engines.neural.advice import CRF_WEIGHT, NETWORK_WEIGHT
 from learning.engines.neural.network import Network
 from learning.engines.neural.recipe import Recipe
 from learning.engines.neural.schedule import Schedule
@@ -28,7 +29,7 @@ class NeuralEngine:
 
     def __init__(self, networks: Sequence[Network], crf: Crf | None) -> None:
         self.networks, self.crf = networks, crf
-        self.transitions = (crf or networks[0]).transitions
+        self.transitions = CRF_WEIGHT * crf.transitions if crf else networks[0].transitions
 
     @classmethod
     def fit(cls, lesson: Lesson) -> Self:
@@ -50,7 +51,7 @@ class NeuralEngine:
             network.round_weights()
         if self.crf:
             self.crf = Crf.fit(lesson)
-        self.transitions = (self.crf or self.networks[0]).transitions
+        self.transitions = CRF_WEIGHT * self.crf.transitions if self.crf else self.networks[0].transitions
 
     @classmethod
     def _plan(
@@ -64,10 +65,10 @@ class NeuralEngine:
 
     def advice(self, batch: Batch) -> np.ndarray:
         """What the networks add to the CRF's scores."""
-        return np.sum([network.weight * network.scores(batch) for network in self.networks], axis=0)
+        return NETWORK_WEIGHT * np.sum([network.scores(batch) for network in self.networks], axis=0)
 
     def scores(self, batch: Batch) -> np.ndarray:
-        return self.crf.scores(batch) + self.advice(batch) if self.crf else self.networks[0].scores(batch)
+        return CRF_WEIGHT * self.crf.scores(batch) + self.advice(batch) if self.crf else self.networks[0].scores(batch)
 
     def save(self, folder: Path) -> None:
         for name, part in [*((network.name, network) for network in self.networks), ("crf", self.crf)]:

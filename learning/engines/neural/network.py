@@ -32,7 +32,6 @@ class Prepared(Protocol):
 
 class Network(nn.Module):
     name: ClassVar[str]
-    weight: ClassVar[float]  # of its scores, beside the CRF's
     settings_type: ClassVar[Any]
     reading_size: ClassVar[int]  # places in a group of windows, when not training
     settings: Any  # what the constructor needs, besides the labels

@@ -19,7 +19,7 @@ class Recipe(Struct, frozen=True, forbid_unknown_fields=True):
     encoder: str = ""
     passes: Annotated[float, Meta(gt=0, le=1000)] | None = None  # over the tagged text; by default, fewer for more text
     minutes: Annotated[float, Meta(gt=0)] = 8  # a slower machine makes fewer passes, to end in about this time
-    pretrain: bool | None = None  # bert: masked-language pretraining; by default, when there is untagged text
+    pretrain: bool = True  # bert: continue masked-language pretraining on the project's text
     swap: bool = True  # learn also from copies of sections with other entities in them
     combine: bool = True  # add the scores of the lighter engines: the CRF's, and for bert the BiLSTM's
 

@@ -8,7 +8,7 @@ from annotation.text import Span, TaggedText
 from annotation.text.tokens import tokenize
 
 LONG = 5  # tokens: the paper swaps entities of more than five
-CHANCE = {True: 0.5, False: 0.2}  # that a long or a short entity is swapped in a copy
+CHANCE = {True: 0.5, False: 0.35}  # that a long or a short entity is swapped in a copy
 
 
 class Swapper:
