@@ -8,6 +8,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from msgspec.structs import replace
+
 from annotation.formats.jsonl import read_jsonl
 from annotation.presets import TagSet
 from annotation.text import TaggedText
@@ -30,8 +32,6 @@ def yardstick(reference: Path) -> ModuleType:
 
 def corpus(reference: Path, name: str, rules: bool = True) -> list[TaggedText]:
     """Without `rules`, the labels get other names, so that the rules for lists of persons do not recognise them."""
-    from msgspec.structs import replace
-
     sections = [section.tagged for section in read_jsonl(reference / "corpora" / f"{name}.jsonl")]
     if rules:
         return sections

@@ -22,7 +22,7 @@ from learning.engines.words import SEMICOLON, STOP, Lexicon, describe
 # What a tag does: begin a record, go on with the last one, begin one that shares tags with the last one, join none.
 BEGIN, LINK, SHARE, ALONE = range(4)
 
-PENALTY = 0.3
+PENALTY = 0.5
 
 LinkerName = Literal["link-tag", "minimum-distance"]
 

@@ -158,5 +158,10 @@ def check_free(folder: Path) -> None:
     """Refuse a place where saving would replace anything but an earlier model."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give a folder for the model.")
-    if not (folder / "model.json").exists() and any((folder / part).exists() for part in PARTS):
-        raise InputError(f"{folder} holds other files that the model would replace. Give an empty or a new folder.")
+    if any((folder / part).exists() for part in PARTS):
+        try:
+            msgspec.json.decode((folder / "model.json").read_bytes(), type=Versioned)
+        except (OSError, msgspec.DecodeError):
+            raise InputError(
+                f"{folder} holds other files that the model would replace. Give an empty or a new folder."
+            ) from None

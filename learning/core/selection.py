@@ -11,9 +11,9 @@ from learning.engines.words import describe, learn_lexicon
 
 CANDIDATES = 1500
 FADING = 0.3  # what a phrase is still worth for each verified section that holds it
-SPREAD = 0.5
+SPREAD = 0.75
 DOUBT = 1.0
-COST = 0.5
+COST = 0.75
 OVERHEAD = 0.5  # of opening a section, in sections of mean length
 
 Reason = Literal["typical", "new-wording", "doubtful"]
