@@ -121,7 +121,7 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Yearbook Workbench",
-    "DESCRIPTION": "Send `Authorization: Token …`, with one of [your API tokens](/accounts/tokens/). [Home](/)",
+    "DESCRIPTION": "## Access\nSend `Authorization: Token …`, with one of [your tokens](/accounts/tokens/). [Home](/)",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "SORT_OPERATIONS": False,
