@@ -36,10 +36,10 @@ def carried_out(form: forms.Form, change: Callable[[], object]) -> bool:
 
 def asked_for(request: Request, things: Sequence[Thing], blank: Thing) -> Thing:
     """An imported label's id may hold any character, so it travels as a query parameter."""
-    found = {thing.id: thing for thing in (*things, blank)}.get(request.GET.get("id", ""))
-    if found is None:
-        raise Http404
-    return found
+    for thing in [blank, *things]:
+        if thing.id == request.GET.get("id", ""):
+            return thing
+    raise Http404
 
 
 def tagsets(request: Request, pk: int) -> HttpResponse:

@@ -103,6 +103,12 @@ def test_a_reading_can_be_taken_back_to_the_correction_screen(section, historian
     assert save(section, historian, MACHINE).state == "verified"
 
 
+def test_a_third_persons_save_has_the_last_word(section, admin, historian, colleague):
+    save(section, historian, HUGOS)
+    save(section, colleague, CLARAS)
+    assert save(section, admin, MACHINE).state == "verified"
+
+
 def test_settling_on_a_stale_page_is_refused(section, historian, colleague, client_of):
     save(section, historian, HUGOS)
     save(section, colleague, CLARAS)
