@@ -36,12 +36,14 @@ class Skipped(msgspec.Struct):
 
 def narrowed(request: Request) -> queue.Scope | None:
     """The section type or project that the address asks for."""
-    for name, model in (("type", SectionType), ("project", Project)):
-        if given := request.GET.get(name):
-            if not given.isdecimal():
-                raise Http404
-            return fetch(request.user, model, int(given))
-    return None
+    given = request.GET.get("type") or request.GET.get("project")
+    if not given:
+        return None
+    if not given.isdecimal() or len(given) > 18:
+        raise Http404
+    if request.GET.get("type"):
+        return fetch(request.user, SectionType, int(given))
+    return fetch(request.user, Project, int(given))
 
 
 def project_of(scope: queue.Scope) -> Project:
@@ -94,7 +96,7 @@ def review(request: Request) -> HttpResponse:
     if found := take_next(request, Held()):
         return page(request, found.project, sheet(found, request.user, may_edit=True))
     scope = narrowed(request)
-    return page(request, scope and project_of(scope), None)
+    return page(request, project_of(scope) if scope else None, None)
 
 
 @never_cache

@@ -81,7 +81,7 @@ def view(section: Section, tagged: TaggedText) -> dict[str, Any]:
 def regions(section: Section) -> list[dict[str, Any]]:
     """The parts of the scan to show, in reading order: one for each column that the section runs through."""
     runs = column_runs(section.boxes)
-    indexes = {run[0].page for run in runs} or {section.page}
+    indexes = {run[0].page for run in runs} or ({section.page} if section.page is not None else set())
     pages = {page.index: page for page in section.document.pages.filter(index__in=indexes).exclude(image="")}
     lines = {index: [line.box for line in page.content.lines if line.box] for index, page in pages.items()}
     placed = [(run[0].page, column_around(run, lines[run[0].page])) for run in runs if run[0].page in pages]

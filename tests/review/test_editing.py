@@ -117,7 +117,7 @@ def test_moving_sharing_splitting_and_merging_take_two_keys_at_most(project, des
     desk.press("j")
     assert letters() == "AB A B C C"
     desk.click("90")
-    desk.page.hover("[data-record='0']")
+    desk.page.hover("[data-record='0'] .remarks")
     desk.page.get_by_role("button", name="Merge").click()
     assert letters() == "A A A B B"
     desk.press("r")

@@ -21,7 +21,7 @@ def test_a_long_section_fits_a_small_screen_and_is_accessible(project, historian
     section = scanned_section(project, LONG)
     assert len(section.text) > 3000
     desk = desk_at(section, color_scheme=scheme)
-    desk.press("ArrowUp")
+    desk.press("ArrowUp", "ArrowUp")
     for part in ("#scan .selected", "#text .selected", "#tables .selected", "footer .primary", ".tools >> text=Join"):
         expect(desk.page.locator(part)).to_be_in_viewport()
     expect(desk.page.locator("#tables tbody tr")).to_have_count(15)

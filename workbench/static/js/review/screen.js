@@ -19,7 +19,7 @@ import {
 import { drawTable } from "./table.js";
 import { drawText } from "./text.js";
 
-const MIDDLING = 200; // characters
+const MIDDLING = 250; // characters
 const LONG = 600;
 const VALUES_WAIT = 150; // ms for which the table waits for its values, so that it does not flicker
 
