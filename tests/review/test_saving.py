@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotation.models import Draft, Revision, Section
 from tests.factories import suggested_section
-from tests.review.desk import tags
+from tests.review.desk import Desk, tags
 
 MARKUP = "Capital [500|chg-amount] fr."
 RELABELLED = [["500", "last-amount"]]
@@ -37,10 +37,11 @@ def test_a_draft_survives_a_reload_and_a_change_of_computer_but_is_not_a_save(pr
     expect(elsewhere.page.get_by_text("Nothing is waiting for you")).to_be_visible()
 
 
-def test_without_a_connection_work_goes_on_is_called_unsaved_and_arrives_later(project, desk_at):
+def test_without_a_connection_work_goes_on_is_called_unsaved_and_arrives_later(project, historian, browser_of):
     first, second = queue_of(project, 2)
-    desk = desk_at()
-    desk.page.wait_for_load_state("networkidle")
+    page = browser_of(historian)
+    with page.expect_response(lambda answer: "/next/" in answer.url and not answer.json()["sheet"]):
+        desk = Desk(page)  # and has fetched ahead all that there is
     desk.page.context.set_offline(True)
     relabel(desk)
     desk.press("Enter")
