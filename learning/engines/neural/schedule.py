@@ -45,7 +45,7 @@ class Schedule:
         comes down in the end. Untagged text need not be read to its end.
         """
         passes, fewest = (passes * self.portion, FEWEST_PASSES * self.portion) if tagged else (passes, 1e-9)
-        began = monotonic()
+        began, reported = monotonic(), (-1, -1)
         for number in count():
             steps = steps_of_pass()
             if not steps:
@@ -55,7 +55,10 @@ class Schedule:
                 # A slow first few steps, as kernels are prepared, must not decide anything.
                 by_clock = ((monotonic() - began) / (self.seconds * self.share) - 0.05) / 0.95
                 place = max(made / passes, min(by_clock, made / fewest))
-                self.progress(round(100 * (self.start + min(place, 1) * self.share)), 100)
+                percent = round(100 * (self.start + min(place, 1) * self.share))
+                # A report is a write to the database, and the moment at which a cancellation is noticed.
+                if reported != (reported := (percent, int(monotonic()))):
+                    self.progress(percent, 100)
                 if place >= 1:
                     if made < passes:
                         logger.warning("To end in time, this stage made %.1f of its %.1f passes.", made, passes)
