@@ -36,7 +36,8 @@ def carried_out(form: forms.Form, change: Callable[[], object]) -> bool:
 
 def asked_for(request: Request, things: Sequence[Thing], blank: Thing) -> Thing:
     """An imported label's id may hold any character, so it travels as a query parameter."""
-    for thing in [blank, *things]:
+    known: list[Thing] = [blank, *things]
+    for thing in known:
         if thing.id == request.GET.get("id", ""):
             return thing
     raise Http404
