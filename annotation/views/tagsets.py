@@ -1,6 +1,7 @@
 """Section types, their labels and their record shapes."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from django import forms
@@ -17,7 +18,7 @@ from annotation.services.setup import create_type
 from annotation.text import InputError, tagged
 from annotation.views.tagset_forms import KINDS, LabelForm, ShapeForm, TitleForm
 
-Thing = TypeVar("Thing", Label, Shape)
+Thing = TypeVar("Thing", bound=Label | Shape)
 
 
 def role_for(request: Request) -> Role:
@@ -36,8 +37,7 @@ def carried_out(form: forms.Form, change: Callable[[], object]) -> bool:
 
 def asked_for(request: Request, things: Sequence[Thing], blank: Thing) -> Thing:
     """An imported label's id may hold any character, so it travels as a query parameter."""
-    known: list[Thing] = [blank, *things]
-    for thing in known:
+    for thing in chain([blank], things):
         if thing.id == request.GET.get("id", ""):
             return thing
     raise Http404
