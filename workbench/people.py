@@ -1,11 +1,13 @@
-"""The page where an admin says who works on a project."""
+"""The page where an admin says who works on a project, and the one for too many wrong passwords."""
+
+from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -14,7 +16,7 @@ from annotation.access import Request, fetch
 from annotation.models import Membership, Project, Role
 from annotation.services.projects import set_role
 from annotation.text import InputError
-from workbench.accounts import add_person, link_to_send
+from workbench.accounts import add_person, is_unclaimed, link_to_send, may_send_link
 
 
 class PersonForm(forms.Form):
@@ -27,14 +29,18 @@ def people(request: Request, pk: int) -> HttpResponse:
     form = PersonForm(request.POST or None)
     if form.is_valid():
         try:
-            person, is_new = add_person(project, form.cleaned_data["username"], form.cleaned_data["role"])
+            person = add_person(project, form.cleaned_data["username"], form.cleaned_data["role"], request.user)
         except InputError as error:
             form.add_error(None, str(error))
         else:
-            if is_new:
+            if is_unclaimed(person) and may_send_link(request.user, person):
                 show_link(request, person)
+            else:
+                known = _("%(name)s already has an account here, and signs in as usual.")
+                messages.success(request, known % {"name": person.username})
             return redirect("people", pk)
-    members = project.memberships.select_related("user").order_by("-role", "user__username")
+    listed = project.memberships.select_related("user").order_by("-role", "user__username")
+    members = [(member, may_send_link(request.user, member.user)) for member in listed]
     return render(request, "people.html", {"project": project, "form": form, "members": members})
 
 
@@ -51,8 +57,6 @@ def remove_member(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def new_password_link(request: Request, pk: int) -> HttpResponse:
     membership = fetch(request.user, Membership, pk, Role.ADMIN)
-    if not request.user.is_superuser:
-        raise PermissionDenied
     show_link(request, membership.user)
     return redirect("people", membership.project_id)
 
@@ -60,3 +64,10 @@ def new_password_link(request: Request, pk: int) -> HttpResponse:
 def show_link(request: Request, person: User) -> None:
     link = {"name": person.username, "link": link_to_send(request, person)}
     messages.success(request, _("Send %(name)s this link. It works once, within three days: %(link)s") % link)
+
+
+def locked_out(request: HttpRequest, response: HttpResponse | None, credentials: Any) -> HttpResponse:
+    seconds = int(settings.AXES_COOLOFF_TIME.total_seconds())
+    answer = render(request, "registration/login.html", {"minutes": seconds // 60}, status=429)
+    answer["Retry-After"] = seconds
+    return answer

@@ -1,18 +1,25 @@
 """Settings. Everything that an operator may change comes from the environment."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.conf import global_settings
 
 from workbench.data_folder import data_folder, secret_key
+from workbench.environment import required, s3_storage
 
 HERE = Path(__file__).parent
 DATA = data_folder()
 
 DEBUG = False
+REDIS_URL = os.environ.get("WORKBENCH_REDIS_URL", "")
+S3_BUCKET = os.environ.get("WORKBENCH_S3_BUCKET", "")
+if REDIS_URL or S3_BUCKET:  # with a key of its own, each machine would sign out whom the others signed in
+    required("WORKBENCH_SECRET_KEY", "the same 50 or more random characters on every machine")
 SECRET_KEY = os.environ.get("WORKBENCH_SECRET_KEY") or secret_key(DATA)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 
@@ -27,6 +34,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.contrib.humanize",
     "django.forms",
+    "axes",
     "django_htmx",
     "django_tasks",
     "django_tasks_db",
@@ -45,6 +53,8 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
+    "workbench.health.Outages",
 ]
 ROOT_URLCONF = "workbench.urls"
 TEMPLATES = [
@@ -82,8 +92,16 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # A round never waits behind a book's OCR, nor an export behind either.
 QUEUES = ["rounds", "reading", "data", "neural"]
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": QUEUES}}
+if REDIS_URL:
+    INSTALLED_APPS.append("django_rq")
+    TASKS["default"]["BACKEND"] = "django_tasks_rq.RQBackend"
+    # A save must not wait long for a Redis that is gone. A job has no time limit: its heartbeat shows that it lives.
+    timed = f"{REDIS_URL}{'&' if '?' in REDIS_URL else '?'}socket_connect_timeout=2"
+    RQ_QUEUES = {queue: {"URL": timed, "DEFAULT_TIMEOUT": -1} for queue in QUEUES}
 
 MEDIA_ROOT = DATA / "files"
+if S3_BUCKET:
+    STORAGES = {**global_settings.STORAGES, "default": s3_storage(S3_BUCKET)}
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 MAX_UPLOAD_BYTES = 4 * 2**30
@@ -93,6 +111,15 @@ FILE_UPLOAD_MAX_MEMORY_SIZE = 50 * 2**20  # of a whole request; larger ones go t
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "login"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By name and address together, so that nobody can lock out a colleague, or a whole institute behind one address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = AXES_VERBOSE = AXES_ENABLE_ADMIN = False
+AXES_SENSITIVE_PARAMETERS: list[str] = []  # the log is to name the account and the address; passwords are always hidden
+AXES_LOCKOUT_CALLABLE = "workbench.people.locked_out"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -133,17 +160,24 @@ PUBLIC_URL = os.environ.get("WORKBENCH_URL", "").rstrip("/")
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+# Whose word is taken for a visitor's address.
+PROXY = os.environ.get("WORKBENCH_PROXY", "127.0.0.1") if PUBLIC_URL else ""
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français"), ("de", "Deutsch")]
 TIME_ZONE = os.environ.get("WORKBENCH_TIME_ZONE", "UTC")
 
+LOG_LEVEL = os.environ.get("WORKBENCH_LOG", "INFO" if PUBLIC_URL else "WARNING").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"plain": {"format": "{asctime} {levelname} [{process}] {name}: {message}", "style": "{"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}}
+    | {name: {"level": LOG_LEVEL} for name in ("workbench", "learning", "annotation")},
 }

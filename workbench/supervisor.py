@@ -4,8 +4,9 @@ import logging
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ def workers(queues: list[str]) -> Iterator[None]:
     over = threading.Event()
 
     def replace_the_dead() -> None:
-        while not over.wait(1):
+        while not over.wait(2):
             for queue, process in running.items():
                 if process.poll() is not None:
                     logger.warning("The %s worker ended with status %s; starting another.", queue, process.returncode)
@@ -36,5 +37,11 @@ def workers(queues: list[str]) -> Iterator[None]:
         over.set()
         watcher.join()
         for process in running.values():
+            assert process.stdin
+            process.stdin.close()  # at which it hands back its job, and ends
+        deadline = time.monotonic() + 3
+        for process in running.values():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(deadline - time.monotonic(), 0))
             process.kill()
             process.wait()

@@ -3,9 +3,14 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path, reverse_lazy
 from django.views.i18n import set_language
 
-from workbench import people, tokens
+from workbench import accounts, health, people, tokens, transfer
 
-choose_password = auth.PasswordResetConfirmView.as_view(post_reset_login=True, success_url=reverse_lazy("home"))
+choose_password = auth.PasswordResetConfirmView.as_view(
+    token_generator=accounts.ANY_LINK,
+    post_reset_login=True,
+    post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
+    success_url=reverse_lazy("home"),
+)
 
 urlpatterns = [
     path("accounts/login/", auth.LoginView.as_view(), name="login"),
@@ -19,6 +24,11 @@ urlpatterns = [
     path("projects/<int:pk>/people/", people.people, name="people"),
     path("members/<int:pk>/remove/", people.remove_member, name="remove-member"),
     path("members/<int:pk>/password-link/", people.new_password_link, name="password-link"),
+    path("projects/<int:pk>/archive/", transfer.archive, name="archive"),
+    path("projects/<int:pk>/archive.zip", transfer.download_archive, name="archive-file"),
+    path("projects/import/", transfer.import_project, name="import-project"),
+    path("projects/import/<int:pk>/", transfer.arrival, name="arrival"),
+    path("health/", health.health, name="health"),
     path("", include("learning.urls")),
     path("", include("annotation.urls")),
 ]

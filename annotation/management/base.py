@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
 
 from annotation.text import InputError
 
@@ -14,11 +15,16 @@ class WorkbenchCommand(BaseCommand):
 
     requires_system_checks: list[str] = []
 
+    def say(self, message: str) -> None:
+        print(message, file=sys.stderr, flush=True)
+
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             return super().execute(*args, **options)
         except InputError as error:
             raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
         except BrokenPipeError:
             # The reader has seen enough, as with `| head`. Python would complain again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -14,7 +14,7 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="jobs")  # none while it imports one
     key = models.CharField(max_length=100, db_index=True)  # what it works on; one job per key runs at a time
     queue = models.CharField(max_length=20)
     function = models.CharField(max_length=200)
@@ -26,7 +26,7 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     created = models.DateTimeField(auto_now_add=True)
     dispatched = models.DateTimeField(auto_now_add=True)
-    heartbeat = models.DateTimeField(null=True)
+    heartbeat = models.DateTimeField(null=True)  # none on a running job: its worker is gone
 
     class Meta:
         constraints = [

@@ -1,6 +1,9 @@
 """From uploaded files to stored pages and sections."""
 
+import errno
 import hashlib
+import shutil
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -13,7 +16,6 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import reading, sectioning
@@ -27,6 +29,7 @@ from annotation.signals import round_due
 from annotation.text import InputError
 
 AT_A_TIME = 4  # pages that a worker takes for itself
+OCR_BYTES = 100 * 2**20  # of temporary files, for the pages in hand
 
 
 def reading_key(document: Document) -> str:
@@ -147,8 +150,7 @@ def list_pages(document: Document, copy: LocalCopy) -> None:
 
 
 def free_pages(document: Document) -> QuerySet[Page]:
-    alive = Job.objects.filter(state=Job.State.RUNNING, heartbeat__gte=timezone.now() - jobs.DEAD_AFTER)
-    return document.pages.filter(read=False).exclude(taken_by__in=alive.values("pk"))
+    return document.pages.filter(read=False).exclude(taken_by__in=jobs.alive().values("pk"))
 
 
 @transaction.atomic
@@ -185,6 +187,8 @@ def store_page(page: Page, result: reading.ReadPage | InputError) -> int:
     """Return 0 if the page is gone, or a worker that was taken for dead has stored it meanwhile."""
     unread = Page.objects.filter(pk=page.pk, read=False)
     if isinstance(result, InputError):
+        if shutil.disk_usage(tempfile.gettempdir()).free < OCR_BYTES:  # no fault of the page: it stays unread
+            raise OSError(errno.ENOSPC, "No space left on device", tempfile.gettempdir())
         return unread.update(read=True, error=storable(str(result)))
     name = f"{folder_of(page.document)}/pages/{page.index}.jpg"
     image = default_storage.save(name, ContentFile(result.image)) if result.image else ""
@@ -192,7 +196,8 @@ def store_page(page: Page, result: reading.ReadPage | InputError) -> int:
     stored = unread.update(
         read=True, data=as_json(read), number=read.number, width=read.width, height=read.height, image=image
     )
-    if image and not stored:
+    # On S3, two workers that save at the same moment get the same name.
+    if image and not stored and not Page.objects.filter(pk=page.pk, image=image).exists():
         default_storage.delete(image)
     return stored
 

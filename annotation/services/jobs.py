@@ -4,15 +4,17 @@ A job is a function `f(job, **arguments)` that can safely run twice. The task qu
 Job row decides who runs it, so a task that is lost is sent again and one that arrives twice does nothing.
 """
 
+import errno
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -24,15 +26,17 @@ from annotation.text import InputError
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 2
-DEAD_AFTER = timedelta(seconds=15)
 MAX_ATTEMPTS = 5
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+
+in_hand: list[Job] = []  # what this process is running
 
 
 class Stopped(Exception):
     """The job was cancelled, or given to another worker."""
 
 
-def enqueue(function: Callable[..., None], project: Project, *, key: str, queue: str, **arguments: Any) -> Job:
+def enqueue(function: Callable[..., None], project: Project | None, *, key: str, queue: str, **arguments: Any) -> Job:
     """Ask for a job. While one with this key still waits to start, that one serves."""
     path = f"{function.__module__}.{function.__name__}"
     job, created = Job.objects.get_or_create(
@@ -61,16 +65,33 @@ def report(job: Job, done: int, total: int) -> None:
 
 
 def dispatch(job: Job) -> None:
-    run_job.using(queue_name=job.queue).enqueue(job.pk)
+    try:
+        run_job.using(queue_name=job.queue).enqueue(job.pk)
+    except Exception as problem:  # what asked for the job is saved, and must not be reported as failed
+        logger.warning("Job %s could not be queued (%s). A worker will send it again.", job.key, problem)
 
 
 def held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
 
 
+def alive() -> QuerySet[Job]:
+    return Job.objects.filter(state=Job.State.RUNNING, heartbeat__isnull=False)
+
+
 def claimable() -> QuerySet[Job]:
-    abandoned = Q(state=Job.State.RUNNING, heartbeat__lt=timezone.now() - DEAD_AFTER)
-    return Job.objects.filter(Q(state=Job.State.PENDING) | abandoned)
+    return Job.objects.filter(Q(state=Job.State.PENDING) | Q(state=Job.State.RUNNING, heartbeat=None))
+
+
+def abandon(chosen: QuerySet[Job], **more: Any) -> int:
+    """Offer running jobs to the next worker, at once."""
+    return chosen.update(heartbeat=None, dispatched=LONG_AGO, **more)
+
+
+def hand_back() -> None:
+    """Call this just before the process ends on purpose, which is not to count as one of a job's attempts."""
+    for job in in_hand:
+        abandon(held(job), attempt=job.attempt - 1)
 
 
 def claim(job_id: int) -> Job | None:
@@ -83,12 +104,22 @@ def claim(job_id: int) -> Job | None:
         return None  # another job with this key is running, and will dispatch this one when it ends
 
 
+def may_pass(problem: Exception) -> bool:
+    """Whether the disk is full, or the database or storage out of reach: no fault of the work that met with it."""
+    full = isinstance(problem, OSError) and problem.errno in (errno.ENOSPC, errno.EDQUOT)
+    # By name, since the S3 library is optional.
+    offline = any(kind.__name__ in ("ConnectionError", "HTTPClientError") for kind in type(problem).__mro__)
+    return full or offline or isinstance(problem, OperationalError | InterfaceError)
+
+
 @task(queue_name="data")
 def run_job(job_id: int) -> None:
     job = claim(job_id)
     if job is None:
         return
-    state, error = Job.State.DONE, ""
+    state, error, began = Job.State.DONE, "", time.monotonic()
+    logger.info("Job %s (%s) starts, attempt %s.", job.pk, job.key, job.attempt)
+    in_hand.append(job)
     try:
         if job.attempt > MAX_ATTEMPTS:
             raise InputError(f"The worker died {MAX_ATTEMPTS} times on this job. It may need more memory.")
@@ -99,9 +130,15 @@ def run_job(job_id: int) -> None:
     except InputError as problem:
         state, error = Job.State.FAILED, str(problem)
     except Exception as problem:
-        logger.exception("Job %s failed", job.key)
+        if may_pass(problem) and job.attempt < MAX_ATTEMPTS:
+            logger.warning("Job %s (%s) will be tried again: %s", job.pk, job.key, problem)
+            return  # its heartbeat has stopped, as if its worker had died
+        logger.exception("Job %s (%s) failed", job.pk, job.key)
         state, error = Job.State.FAILED, f"{type(problem).__name__}: {problem}"
-    held(job).update(state=state, error=error)
+    finally:
+        in_hand.remove(job)
+    outcome = state if held(job).update(state=state, error=error) else "stopped"
+    logger.info("Job %s (%s): %s after %.1f s. %s", job.pk, job.key, outcome, time.monotonic() - began, error)
     for waiting in Job.objects.filter(key=job.key, state=Job.State.PENDING):
         dispatch(waiting)
 
@@ -114,23 +151,13 @@ def run_pending() -> None:
         last = job.pk
 
 
-def keep_watch(queues: list[str]) -> None:
-    """Say that these queues have a worker, and send again the jobs whose worker or task has vanished."""
-    now = timezone.now()
-    Worker.objects.bulk_create(
-        [Worker(queue, now) for queue in queues],
-        update_conflicts=True,
-        unique_fields=["queue"],
-        update_fields=["heartbeat"],
-    )
-    for job in claimable().filter(queue__in=queues, dispatched__lt=now - DEAD_AFTER):
-        Job.objects.filter(pk=job.pk).update(dispatched=now)
-        dispatch(job)
-
-
 def lacks_worker(job: Job) -> bool:
-    alive = Worker.objects.filter(queue=job.queue, heartbeat__gte=timezone.now() - timedelta(seconds=4 * BEAT_SECONDS))
-    return job.active and not alive.exists()
+    return job.active and job.queue not in served_queues()
+
+
+def served_queues() -> set[str]:
+    lately = timezone.now() - timedelta(seconds=4 * BEAT_SECONDS)
+    return set(Worker.objects.filter(heartbeat__gte=lately).values_list("queue", flat=True))
 
 
 @contextmanager
@@ -142,8 +169,8 @@ def repeating(action: Callable[[], object]) -> Iterator[None]:
         while not over.wait(BEAT_SECONDS):
             try:
                 action()
-            except DatabaseError:
-                logger.exception("A heartbeat was lost")
+            except Exception as problem:
+                logger.warning("A heartbeat was lost: %s", problem)
                 connection.close()
         connection.close()
 

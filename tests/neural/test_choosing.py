@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from annotation.models import Job, SectionType
 from annotation.services import jobs
+from annotation.services.watch import Watch
 from learning.core.batch import Batch
 from learning.engines.neural import bert, bilstm, characters
 from learning.services import engines
@@ -113,7 +114,7 @@ def test_rounds_go_on_during_training_and_a_cancelled_training_stays_cancelled(
         report(job, done, total)
 
     monkeypatch.setattr(jobs, "report", meanwhile)
-    jobs.keep_watch(["neural"])
+    Watch(["neural"]).beat()
     post(engine="bilstm")
     jobs.run_pending()
     assert "Cancel the training" in seen[0]

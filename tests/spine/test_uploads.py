@@ -2,7 +2,6 @@ import errno
 import io
 import os
 import zipfile
-from datetime import timedelta
 
 import pytest
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -17,6 +16,7 @@ from annotation.services import documents, jobs
 from annotation.services.local_copies import local_copy
 from annotation.services.projects import create_project
 from annotation.services.revisions import save_revision
+from annotation.services.watch import Watch
 from tests.reading.samples import saved, scan
 
 FIRST = "Talheimer Pumpenwerk G. m. b. H.,\nTalheim, Uferweg 3.\nGründung: 1904.\nKapital: RM 80 000.—\n"
@@ -81,7 +81,7 @@ def test_the_same_file_again_is_noticed(upload):
 
 def test_the_page_says_when_no_worker_runs(upload, admin, client_of):
     assert "No worker is running" in upload({"a.txt": FIRST}).text
-    jobs.keep_watch(["reading"])
+    Watch(["reading"]).beat()
     assert "No worker is running" not in client_of(admin).get(f"/documents/{Document.objects.get().pk}/").text
 
 
@@ -230,11 +230,11 @@ def test_pages_held_by_a_dead_worker_are_taken_over(long_book, monkeypatch):
     documents.take_pages(helper, long_book)
     left = []
 
-    def an_hour_passes(_):
+    def its_worker_dies(_):
         left.append(list(long_book.pages.filter(read=False).values_list("index", flat=True)))
-        Job.objects.filter(pk=helper.pk).update(heartbeat=timezone.now() - timedelta(hours=1))
+        jobs.abandon(Job.objects.filter(pk=helper.pk))
 
-    monkeypatch.setattr(documents, "sleep", an_hour_passes)
+    monkeypatch.setattr(documents, "sleep", its_worker_dies)
     read_everything()
     assert left == [[0, 1, 2, 3]]
     assert amounts() == ALL_AMOUNTS

@@ -104,9 +104,10 @@ def list_members(request: Request, project: Project) -> Any:
 def set_member(request: Request, project: Project, body: MemberIn) -> Any:
     """Add a person, with a new account if need be, or change their role."""
     asked = checked(PersonForm({"username": body.username, "role": Role[body.role.upper()]})).cleaned_data
-    person, is_new = accounts.add_person(project, asked["username"], asked["role"])
+    person = accounts.add_person(project, asked["username"], asked["role"], request.user)
     membership = project.memberships.get(user=person)
-    return with_link(request, membership) if is_new else membership
+    invited = accounts.is_unclaimed(person) and accounts.may_send_link(request.user, person)
+    return with_link(request, membership) if invited else membership
 
 
 @route("DELETE", "members/<int:pk>/", Role.ADMIN)
@@ -117,7 +118,5 @@ def remove_member(request: Request, membership: Membership) -> None:
 
 @route("POST", "members/<int:pk>/password-link/", Role.ADMIN, MemberOut)
 def make_password_link(request: Request, membership: Membership) -> MemberOut:
-    """For site administrators only."""
-    if not request.user.is_superuser:
-        raise PermissionDenied
+    """For site administrators. A project's admin can only renew an invitation to their own projects."""
     return with_link(request, membership)

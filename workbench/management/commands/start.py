@@ -4,13 +4,14 @@ import sys
 import threading
 import webbrowser
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from waitress import create_server
 
 from annotation.management.base import WorkbenchCommand
@@ -30,44 +31,68 @@ def allow_open_files(wanted: int) -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
 
 
+def behind_proxy() -> dict[str, Any]:
+    """Only the proxy's own entry in X-Forwarded-For counts: a visitor can write the ones before it."""
+    if not settings.PUBLIC_URL:
+        return {}
+    return {
+        "url_scheme": settings.PUBLIC_URL.partition(":")[0],
+        "trusted_proxy": settings.PROXY,
+        "trusted_proxy_count": 1,
+        "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+    }
+
+
 class Command(WorkbenchCommand):
     help = "Run the workbench and its workers on this machine, until Ctrl-C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="where to listen, for a proxy on another machine")
+        parser.add_argument("--no-workers", action="store_true", help="serve pages only: `worker` runs elsewhere")
         parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
         parser.add_argument("--no-demo", action="store_true", help="on the first start, leave out the demo")
 
     def handle(self, *args: Any, **options: Any) -> None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        host, queues = options["host"], [] if options["no_workers"] else settings.QUEUES
+        if host not in ("127.0.0.1", "localhost") and not settings.PUBLIC_URL:
+            raise CommandError(
+                "Set WORKBENCH_URL to the address that people will type, such as https://books.example.org."
+            )
         call_command("migrate", verbosity=0, skip_checks=True)
         if not User.objects.exists():
-            self.first_start(with_demo=not options["no_demo"])
-        if problem := ocr_problem("fr"):
+            with suppress(IntegrityError):  # another machine, starting at the same moment, was first
+                self.first_start(with_demo=not options["no_demo"])
+        if queues and (problem := ocr_problem("fr")):
             self.say(f"Scans cannot be read yet; everything else works. {problem}")
 
         allow_open_files(settings.DATA_UPLOAD_MAX_NUMBER_FILES + 1000)
         try:
             server = create_server(
                 get_wsgi_application(),
-                host="127.0.0.1",
+                host=host,
                 port=options["port"],
                 threads=8,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
                 asyncore_use_poll=True,  # select() fails once an upload has over a thousand files open
+                **behind_proxy(),
             )
         except (OSError, OverflowError, ValueError) as error:
             raise CommandError(
-                f"Port {options['port']} cannot be used ({error}). Choose another with --port."
+                f"Port {options['port']} of {host} cannot be used ({error}). Choose another with --port."
             ) from None
 
-        address = f"http://127.0.0.1:{server.effective_port}"
+        # A host name can stand for several addresses, each with a socket of its own.
+        port = server.effective_port if hasattr(server, "effective_port") else server.effective_listen[0][1]
+        address = f"http://{host}:{port}"
         admin = User.objects.filter(username="admin", is_superuser=True).first()
-        entrance = f"{address}/"
+        site = settings.PUBLIC_URL or address
+        entrance = f"{site}/"
         if admin and not admin.has_usable_password():
-            entrance = address + password_link(admin)
+            entrance = site + password_link(admin)
             self.say(f"Choose a password for the user admin with this one-time link:\n  {entrance}")
-        with workers(settings.QUEUES):
+        with workers(queues):
             self.say(f"Yearbook Workbench is at {address}/ and keeps its data in {settings.DATA}. Ctrl-C stops it.")
             if not options["no_browser"]:
                 # A browser may hold on until its page has loaded, or until it is closed.
@@ -80,6 +105,3 @@ class Command(WorkbenchCommand):
         if with_demo:
             self.say("Preparing the demo…")
             load_demo(admin)
-
-    def say(self, message: str) -> None:
-        print(message, file=sys.stderr, flush=True)
