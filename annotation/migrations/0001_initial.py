@@ -583,6 +583,18 @@ class Migration(migrations.Migration):
                     "train_on_accepted",
                     models.BooleanField(default=False, verbose_name="also learn from accepted sections"),
                 ),
+                (
+                    "linker",
+                    models.CharField(
+                        choices=[
+                            ("link-tag", "As learned from corrections"),
+                            ("minimum-distance", "By nearness in the text"),
+                        ],
+                        default="link-tag",
+                        max_length=20,
+                        verbose_name="join tags into records",
+                    ),
+                ),
                 ("corrections_since_round", models.PositiveIntegerField(default=0)),
                 (
                     "project",

@@ -12,6 +12,7 @@ from annotation.presets import TagSet
 from annotation.records import Currency
 
 SHARE = [MinValueValidator(0), MaxValueValidator(1)]
+LINKERS = {"link-tag": _("As learned from corrections"), "minimum-distance": _("By nearness in the text")}
 
 
 class Project(models.Model):
@@ -65,6 +66,7 @@ class SectionType(models.Model):
     audit_share = models.FloatField(_("share of accepted sections to audit"), default=0.03, validators=SHARE)
     double_share = models.FloatField(_("share of sections for two people"), default=0, validators=SHARE)
     train_on_accepted = models.BooleanField(_("also learn from accepted sections"), default=False)
+    linker = models.CharField(_("join tags into records"), max_length=20, choices=LINKERS, default="link-tag")
     corrections_since_round = models.PositiveIntegerField(default=0)
 
     class Meta:

@@ -9,7 +9,7 @@ from learning.services.requests import request_round
 from learning.services.thresholds import threshold_in_force
 from learning.services.versions import put_in_use
 
-SETTINGS = ["queue_below", "accept_at", "round_every", "audit_share", "train_on_accepted"]
+SETTINGS = ["queue_below", "accept_at", "round_every", "audit_share", "linker", "train_on_accepted"]
 
 
 @transaction.atomic

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django.db.models import Count
@@ -12,6 +12,7 @@ from annotation.models.sections import TAGS
 from annotation.presets import TagSet, load_starter
 from annotation.text import TaggedText
 from annotation.text.edit import keep_spans
+from learning.core.linking import LinkerName
 from learning.core.metrics import summary
 from learning.core.model import Model
 from learning.core.training import train
@@ -68,7 +69,7 @@ def signature_of(section_type: SectionType, verified: Mapping[int, TaggedText], 
     lesson = [list(verified.values()), labels, [shape.labels for shape in tagset.shapes]]
     lesson.append([network.pk, network.readings] if network else [])
     return hashlib.sha256(
-        msgspec.json.encode([lesson, borrowed_tags(section_type), section_type.train_on_accepted])
+        msgspec.json.encode([lesson, borrowed_tags(section_type), section_type.train_on_accepted, section_type.linker])
     ).hexdigest()
 
 
@@ -83,6 +84,7 @@ def train_on(
         unlabelled=unlabelled,
         accepted=accepted_tags(section_type),
         language=language_of(section_type),
+        linker=cast(LinkerName, section_type.linker),
         **choices,
     )
 

@@ -8,7 +8,7 @@ from annotation.text import TaggedText
 from learning.services.versions import version_in_use
 from tests.factories import verified_section
 
-SETTINGS = {"queue_below": 0.5, "accept_at": 0.9, "round_every": 3, "audit_share": 0.03}
+SETTINGS = {"queue_below": 0.5, "accept_at": 0.9, "round_every": 3, "audit_share": 0.03, "linker": "link-tag"}
 
 
 def test_a_raised_threshold_withdraws_acceptance_before_any_round(trained, admin, client_of):

@@ -6,6 +6,7 @@ from annotation.services import queue
 from annotation.services.jobs import run_pending
 from annotation.services.revisions import save_revision
 from annotation.text import TaggedText, tagged
+from learning.core.linking import MinimumDistance
 from learning.core.model import Model
 from learning.services import rounds, training
 from learning.services.requests import request_round
@@ -154,3 +155,9 @@ def test_flagged_work_is_not_learned_from(sales, historian):
     markup = sales.line()
     save_revision(make_section(sales.project, markup, type="sales"), historian, tagged(markup), 0, state="flagged")
     assert sales.round().version.trained_on == 1
+
+
+def test_an_admin_can_choose_the_other_linker(trained):
+    trained.change(linker="minimum-distance")
+    assert trained.round().outcome == "trained"
+    assert isinstance(model_in_use(trained.type).tagger.linker, MinimumDistance)

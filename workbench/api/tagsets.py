@@ -38,6 +38,7 @@ class TypeOut(Shown):
     round_every: int
     audit_share: float
     double_share: float
+    linker: str
     train_on_accepted: bool
 
 
@@ -52,6 +53,7 @@ class TypeChange(Given):
     round_every: Count | UnsetType = UNSET
     audit_share: Share | UnsetType = UNSET
     double_share: Share | UnsetType = UNSET
+    linker: Literal["link-tag", "minimum-distance"] | UnsetType = UNSET
     train_on_accepted: bool | UnsetType = UNSET
 
 
