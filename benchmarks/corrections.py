@@ -23,20 +23,31 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--corpora", nargs="+", default=CORPORA)
     parser.add_argument("--seeds", type=int, nargs="+", default=[11])
+    parser.add_argument("--budget", type=int, default=15, choices=range(9, 100, 3), metavar="N", help="ours")
+    parser.add_argument("--self-training", action="store_true", help="also learn from accepted sections")
     parser.add_argument("--rules", action="store_true", help="let the rules for lists of persons help")
     parser.add_argument("--no-yardstick", action="store_true")
     options = parser.parse_args()
     paper = yardstick(options.reference)
-    titles = "Span F1 at 9", "at 12", "at 15", "Characters at 15", "Yardstick at 50", "its characters"
-    head("Corpus", *titles, "Right at 0.9 and up, at 15")
+    budget = options.budget
+    titles = (
+        f"Span F1 at {budget - 6}",
+        f"at {budget - 3}",
+        f"at {budget}",
+        "Characters",
+        "Yardstick at 50",
+        "its characters",
+    )
+    head("Corpus", *titles, "Right at 0.9 and up")
     table = []
     for name in options.corpora:
         runs, right, accepted = [], 0, 0
         for seed in options.seeds:
             pool, test = split(corpus(options.reference, name, options.rules), seed)
-            *_, nine, twelve, last = simulate(NO_PRESET, pool, test, budget=15, batch=3, seed=seed)
+            rounds = [*simulate(NO_PRESET, pool, test, budget=budget, seed=seed, self_training=options.self_training)]
+            last = rounds[-1]
             read = sum(len(pool[place].text) for place in last.labelled)
-            runs.append([*(played.scores["span_f1"] for played in (nine, twelve, last)), read])
+            runs.append([*(played.scores["span_f1"] for played in rounds[-3:]), read])
             if not options.no_yardstick:
                 *_, theirs = paper.loop(plain(pool), plain(test), seed, 50)
                 runs[-1] += theirs["span_f1"], theirs["characters"]

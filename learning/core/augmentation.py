@@ -7,7 +7,7 @@ from random import Random
 
 from annotation.text import Span, TaggedText
 
-SWAPPED = 0.5  # of the tags, for another with the same label
+SWAPPED = 0.8  # of the tags, for another with the same label
 MISREAD = 0.03  # of the words, as OCR might. Chinese is left alone
 WORD = re.compile(r"[^\W\d_]+")
 

@@ -14,7 +14,7 @@ from learning.core.evidence import Evidence
 from learning.core.metrics import entirely_right, members_of, tags_of
 
 # Intercept and slope.
-USUAL_SECTION, USUAL_RECORD, USUAL_TAG = (-1.3, 0.9), (-1.0, 0.85), (-0.6, 0.55)
+USUAL_SECTION, USUAL_RECORD, USUAL_TAG = (-1.3, 0.8), (-1.0, 0.6), (-0.6, 0.55)
 SPREAD = np.array([0.8, 0.25])  # how far a project's curve may be expected to lie from those
 CAUTION = 0.25  # standard deviations by which a curve stays under its best estimate
 LEAST_SLOPE = 0.05  # whatever the evidence, a higher probability never gives a lower confidence

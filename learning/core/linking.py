@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple, Self
 import msgspec
 import numpy as np
 
-from annotation.text import TaggedText
+from annotation.text import Span, TaggedText
 from learning.core.batch import Batch, Neighbours
 from learning.core.lattice import Lattice
 from learning.core.states import Found, locate
@@ -23,8 +23,10 @@ from learning.engines.words import SEMICOLON, STOP, Lexicon, describe
 BEGIN, LINK, SHARE, ALONE = range(4)
 
 PENALTY = 0.5
+# The penalty that links best leaves a little doubt on every gap, which would add up and hide the one real doubt.
+SHARPNESS = 2
 
-LinkerName = Literal["link-tag", "minimum-distance"]
+LinkerName = Literal["link-tag", "minimum-distance", "succession"]
 
 
 class Links(NamedTuple):
@@ -48,6 +50,7 @@ class LinkTag:
         found = locate(batch, [section.spans for section in sections], labels)
         moves = np.array([move for section in sections for move in moves_of(section)], np.intp)
         chain = fit_chain(_gap_features(batch, found, lexicon), moves, found.bounds, 4, PENALTY)
+        chain = Chain(chain.keys, SHARPNESS * chain.weights, SHARPNESS * chain.transitions)
         shareable = {
             labels.index(section.spans[index].label)
             for section in sections
@@ -133,8 +136,36 @@ class MinimumDistance:
         return [run for run in runs if any(labels[run[0]] in shape for shape in self.shapes)]
 
 
-Linker = LinkTag | MinimumDistance
-LINKERS: dict[str, type[Linker]] = {"link-tag": LinkTag, "minimum-distance": MinimumDistance}
+class Succession:
+    """Personnel changes, whose records cross and lie paragraphs apart, so that no tag on the gaps can express them."""
+
+    def __init__(self, labels: Sequence[str]) -> None:
+        self.labels = labels
+
+    def save(self, folder: Path) -> None:
+        (folder / "labels.json").write_bytes(msgspec.json.encode(self.labels))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(msgspec.json.decode((folder / "labels.json").read_bytes(), type=list[str]))
+
+    def link(self, batch: Batch, found: Found, chances: np.ndarray) -> Links:
+        from learning.engines.personnel.joining import join_tags
+
+        labels = [self.labels[label] if label >= 0 else "" for label in found.label]
+        spans = list(map(Span, batch.start[found.first].tolist(), batch.end[found.end - 1].tolist(), labels))
+        groups, sure, bounds, wholes = [], [], [0], []
+        for text, (first, end) in zip(batch.texts, pairwise(found.bounds.tolist()), strict=True):
+            records, whole = join_tags(text, spans[first:end])
+            groups += records
+            sure += [whole * chances[first:].take(record).min() for record in records]
+            bounds.append(len(groups))
+            wholes.append(whole)
+        return Links(groups, np.array(sure), np.array(bounds), np.array(wholes))
+
+
+Linker = LinkTag | MinimumDistance | Succession
+LINKERS: dict[str, type[Linker]] = {"link-tag": LinkTag, "minimum-distance": MinimumDistance, "succession": Succession}
 
 
 def moves_of(section: TaggedText) -> list[int]:

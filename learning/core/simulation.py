@@ -36,8 +36,12 @@ def simulate(
     batch: int | None = None,
     seed: int = 0,
     starter: Sequence[TaggedText] = (),
+    self_training: bool = False,
 ) -> Iterator[Played]:
-    """Each round in turn. A section's tags are looked at only once it is picked, and the test's only to score."""
+    """Each round in turn. A section's tags are looked at only once it is picked, and the test's only to score.
+
+    `self_training` is the section type's setting to learn from accepted sections too.
+    """
     random, texts = Random(seed), [section.text for section in pool]
     budget, batch = min(budget, len(pool)), batch or BATCHES[strategy]
     labelled: list[int] = []
@@ -51,7 +55,7 @@ def simulate(
         rounds += 1
         verified, rest = [pool[place] for place in labelled], sorted({*range(len(pool))} - {*labelled})
         accepted = []
-        if strategy in ("paper", "self-training"):
+        if strategy in ("paper", "self-training") or (self_training and model and model.may_accept):
             accepted = [guesses[at] for at in rest if guesses and (guesses[at].confidence or 0) >= tagset.accept_at]
         if starter or any(section.spans for section in verified):
             evidence = model.evidence_on(verified) if model else ()

@@ -6,19 +6,21 @@ from math import ceil
 from random import Random
 from typing import Any, cast
 
-from annotation.presets import TagSet
+from annotation.presets import TagSet, tells_of_personnel
 from annotation.text import InputError, TaggedText
 from learning.core.calibration import Calibration
 from learning.core.evidence import Evidence
-from learning.core.linking import Linker, LinkerName, LinkTag, MinimumDistance
+from learning.core.linking import Linker, LinkerName, LinkTag, MinimumDistance, Succession
 from learning.core.model import Facts, Model, fingerprint
 from learning.core.tagger import Tagger
 from learning.engines import Engine, Lesson, Progress, SlowEngine, engine_class
-from learning.engines.rules import lists_persons
+from learning.engines.rules import weight_of_rules
 from learning.engines.words import learn_lexicon
 
 LEXICON_TEXTS = 1000
-STARTER_HALVED_AT = 10  # verified sections
+STARTER_HALVED_AT = 15  # verified sections
+LEAST_WORTH = 0.1  # of a starter example or an accepted section, where a verified one is worth 1
+MOST_ACCEPTED = 30_000  # characters. More are alike, and only slow the round
 FOLDS = 5
 FEWEST_TO_TEST = 5  # distinct texts
 FULL_TEST = 25_000  # characters. Beyond this, three folds stand in for five
@@ -47,7 +49,7 @@ def train(
     """
     verified = [section for section in verified if section.text.strip()]
     share = STARTER_HALVED_AT / (STARTER_HALVED_AT + len(verified))
-    supplement = [*_faded(starter, share), *accepted]
+    supplement = [*_faded(starter, share), *_some(accepted, seed)]
     sections = [*verified, *supplement]
     labels = sorted({span.label for section in sections for span in section.spans})
     if not labels:
@@ -55,12 +57,21 @@ def train(
     sample = Random(seed).sample(unlabelled, min(len(unlabelled), LEXICON_TEXTS))
     lexicon = learn_lexicon([*(section.text for section in sections), *sample])
     lesson = Lesson(
-        labels, verified, supplement, unlabelled, lexicon, language, seed, options or {}, progress, share**2
+        labels,
+        verified,
+        supplement,
+        unlabelled,
+        lexicon,
+        language,
+        seed,
+        options or {},
+        progress,
+        max(share**2, LEAST_WORTH),
     )
     kind = engine_class(engine)
 
     def tagger(trained: Engine, part: Lesson) -> Tagger:
-        rules = 1 + 5 * 30 / (30 + len(verified)) if lists_persons(labels) else 0
+        rules = weight_of_rules(labels, len(verified))
         return Tagger(labels, trained, _fit_linker(linker, tagset, part), rules)
 
     known = {item.truth.text: item for item in evidence}
@@ -97,7 +108,14 @@ def _faded(starter: Sequence[TaggedText], share: float) -> list[TaggedText]:
     return Random(0).sample(starter, round(len(starter) * share))
 
 
+def _some(accepted: Sequence[TaggedText], seed: int) -> list[TaggedText]:
+    size = sum(len(section.text) for section in accepted)
+    return Random(seed).sample(accepted, len(accepted) * MOST_ACCEPTED // max(size, MOST_ACCEPTED))
+
+
 def _fit_linker(name: LinkerName, tagset: TagSet, lesson: Lesson) -> Linker | None:
+    if name == "succession" or (name == "link-tag" and tells_of_personnel(lesson.labels)):
+        return Succession(lesson.labels)
     linked = [section for section in [*lesson.verified, *lesson.supplement] if section.records]
     if name == "link-tag" and linked:
         return LinkTag.fit(linked, lesson.labels, lesson.lexicon)
