@@ -28,7 +28,7 @@ class Member(NamedTuple):
 
     @classmethod
     def on_disk(cls, path: Path, name: str = "") -> "Member":
-        return cls(name or path.name, partial(path.open, "rb"))
+        return cls(name or path.name, lambda: path.open("rb"))
 
     def read(self) -> bytes:
         with self.open() as stream:

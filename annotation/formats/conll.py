@@ -12,6 +12,7 @@ from annotation.text import SectionData, Span, TaggedText
 PREFIXED = re.compile(r"([BIESMLU])-(.+)")
 CHINESE = re.compile("[\u3000-\u303f\u3400-\u9fff\uff00-\uffef\U00020000-\U0003ffff]")
 PHRASES = frozenset({"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"})
+OUTSIDE = ("O", "_", "-")
 SAMPLE = 500  # sentences from which the columns are worked out
 
 Sentence = list[list[str]]
@@ -65,13 +66,15 @@ def read(source: Source) -> Iterator[SectionData]:
     if not sample:
         return
     token_column, tag_columns = _columns(sample)
+    # In a file with tags, a sentence without any says that there is nothing to tag, which a model must learn too.
+    annotated = any(row[column] not in OUTSIDE for sentence in sample for row in sentence for column in tag_columns)
     for number, sentence in enumerate(_sentences(source), 1):
         if len(sentence[0]) < token_column + len(tag_columns) + 1:
             raise source.error("the lines above have fewer columns than the rest of the file")
         text, places = _join([row[token_column] for row in sentence])
         marks = [span for column in tag_columns for span in _spans([row[column] for row in sentence], places)]
         spans, _ = settle(source, text, dict(enumerate(marks)))
-        yield SectionData(tagged=TaggedText(text, spans), id=number)
+        yield SectionData(tagged=TaggedText(text, spans), id=number, status="verified" * (annotated and not spans))
 
 
 def _join(tokens: list[str]) -> tuple[str, list[tuple[int, int]]]:
@@ -92,7 +95,7 @@ def _spans(tags: list[str], places: list[tuple[int, int]]) -> list[Span]:
     spans: list[Span] = []
     running = None
     for tag, (start, end) in zip(tags, places, strict=True):
-        if tag in ("O", "_", "-"):
+        if tag in OUTSIDE:
             running = None
             continue
         prefix, label = match.groups() if (match := PREFIXED.fullmatch(tag)) else ("I", tag)

@@ -70,8 +70,8 @@ def decode(source: Source, value: dict[str, Any], number: int) -> SectionData:
             source.note("Predictions left out because the export gives only their numbers")
     if not by_people and section.status not in luggage.UNREVIEWED:
         section.status = "waiting" if by_machine else "new"
-    elif by_people and section.status in luggage.UNREVIEWED:
-        section.status = "verified"
+    elif by_people:
+        luggage.mark_as_reviewed(section)
     return section
 
 
@@ -83,8 +83,8 @@ def region_lists(value: dict[str, Any]) -> list[list[Any]]:
 def decode_min(source: Source, value: dict[str, Any], number: int) -> SectionData:
     regions = [region for regions in region_lists(value) for region in source.convert(regions, list[Region])]
     section = _section(source, number, value, [Result(value=region) for region in regions], False)
-    if value.get("annotation_id") and section.status in luggage.UNREVIEWED:
-        section.status = "verified"
+    if value.get("annotation_id"):
+        luggage.mark_as_reviewed(section)
     return section
 
 

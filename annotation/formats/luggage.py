@@ -44,6 +44,12 @@ def unpack(
     return facts.section(_merge(before.tagged, spans, links), number, kinds=before.kinds, extra=before.extra)
 
 
+def mark_as_reviewed(section: SectionData) -> None:
+    """A person has passed it in the other tool. Tags tell so themselves; their absence needs a status to."""
+    if section.status in UNREVIEWED or not (section.status or section.tagged.spans):
+        section.status = "verified"
+
+
 def _facts(keys: Mapping[str, Any]) -> jsonl.Facts:
     given = {name: keys[name] for name in jsonl.FACTS if name in keys}
     if "section_id" in keys:

@@ -56,8 +56,8 @@ def decode(source: Source, value: dict[str, Any], number: int) -> SectionData | 
     marks = in_code_points(task.text, marks, quotes)
     linked = None if task.relations is None else relations
     section = luggage.unpack(source, number, task.text, marks, linked, task.meta | value)
-    if task.answer and section.status in luggage.UNREVIEWED:
-        section.status = "verified"
+    if task.answer:
+        luggage.mark_as_reviewed(section)
     return section
 
 
@@ -89,7 +89,12 @@ def write(sections: Iterable[SectionData], notes: Notes) -> Iterator[bytes]:
             if head in spans and tail in spans
         ]
         meta = luggage.pack(section)
-        task = {"text": tagged.text, "tokens": tokens, "spans": list(spans.values()), "relations": relations}
+        task: dict[str, Any] = {
+            "text": tagged.text,
+            "tokens": tokens,
+            "spans": list(spans.values()),
+            "relations": relations,
+        }
         # Prodigy prints `meta` on every card, so only the facts go there.
         task |= {luggage.KEY: meta.pop(luggage.KEY), "meta": meta}
         if section.status not in luggage.UNREVIEWED and (section.status or spans):

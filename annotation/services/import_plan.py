@@ -71,7 +71,7 @@ class Plan:
 
     def type_of(self, section: SectionData) -> str:
         name = section.type or self.type_named(section.heading)
-        if not name and section.status and not section.tagged.spans:
+        if not name and section.entry and section.status and not section.tagged.spans:
             return ""  # exported as a section of no type
         name = name or self.fallback
         key = self.type_named(name) or slugify(name)[:60] or NEW_TYPE

@@ -129,9 +129,9 @@ def _prepare(
         spool.write(msgspec.json.encode(row) + b"\n")
 
 
-def insert(model: type[Model], fields: str, rows: Iterable[Sequence[object]]) -> None:
+def insert(model: type[Model], fields: str, rows: Iterable[Sequence[Any]]) -> None:
     """Many rows in one prepared statement, five times as fast as bulk_create. Other fields get their defaults."""
-    named = [model._meta.get_field(name) for name in fields.split()]
+    named: list[Any] = [model._meta.get_field(name) for name in fields.split()]
     rest = [field for field in model._meta.concrete_fields if field not in named and not field.primary_key]
     defaults = tuple(
         field.get_db_prep_save(
@@ -139,7 +139,7 @@ def insert(model: type[Model], fields: str, rows: Iterable[Sequence[object]]) ->
         )
         for field in rest
     )
-    columns = [connection.ops.quote_name(field.column) for field in (*named, *rest)]  # type: ignore[union-attr]
+    columns = [connection.ops.quote_name(field.column) for field in (*named, *rest)]
     statement = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
         cursor.executemany(statement, [(*row, *defaults) for row in rows])
@@ -210,7 +210,7 @@ class Writer:
 
     def tag_known(self, rows: list[Row]) -> None:
         # Asked again under the lock: someone may have saved since the rows were worked out.
-        free = Section.objects.filter(pk__in=[row.known for row in rows]).exclude(in_hand())
+        free = Section.objects.filter(pk__in=[row.known for row in rows if row.known]).exclude(in_hand())
         boxes = dict(free.select_for_update(of=["self"]).values_list("pk", "first_reading__box_data"))
         self.counts[KEPT] += len(rows) - len(boxes)
         self.counts["tagged"] += len(boxes)

@@ -27,7 +27,7 @@ from annotation.views.documents import ManyFilesField
 
 
 class AnnotationsForm(forms.Form):
-    files = ManyFilesField(
+    files = ManyFilesField(  # type: ignore[assignment]
         label=_("Files"),
         help_text=_(
             "JSON Lines, Label Studio, doccano, Prodigy, brat, CoNLL, WebAnno TSV or XMI; ready-cut sections in CSV "

@@ -12,7 +12,7 @@ from workbench.tokens import make_token
 HISTORIANS = re.compile(
     r"(?!GET)\w+ /api/(sections|entries|companies|matches)/|\w+ .*/(queue|draft)/|GET .*/differences/|POST .*/matches/"
 )
-ADMINS_READ = re.compile(r".*/(members|rules|proposed-rules|suspects|setup|engine|comparison|imports)/")
+ADMINS_READ = re.compile(r".*/(members|rules|proposed-rules|suspects|setup|engine|comparison|imports|archive)/")
 
 
 def least_role(method, path):
@@ -125,6 +125,10 @@ def test_another_site_cannot_use_a_signed_in_browser(admin, capital):
 )
 def test_a_faulty_body_is_refused_with_its_cause(api, project, body, cause):
     assert cause in api(f"POST projects/{project.pk}/types/", body, status=400)["detail"]
+
+
+def test_an_upload_without_a_file_is_refused(api, project):
+    assert "`files`" in api(f"POST projects/{project.pk}/documents/", status=400)["detail"]
 
 
 def test_a_post_without_the_last_slash_is_not_redirected_into_a_get(admin, capital):

@@ -79,6 +79,21 @@ def test_a_setup_goes_to_another_project(api, admin, at):
     assert api(f"GET {other}rules/") == api(f"GET {at}rules/")
 
 
+def test_a_project_is_packed_and_a_site_administrator_brings_it_in(api, admin, project, at):
+    verified_section(project, PRESENT, admin)
+    api(f"GET {at}archive/", status=404)
+    api(f"POST {at}archive/")
+    run_pending()
+    packed = api(f"GET {at}archive/")
+    api("POST projects/import/", upload={"file": SimpleUploadedFile("a.zip", packed)}, status=403)
+    admin.is_superuser = True
+    admin.save()
+    job = api("POST projects/import/", upload={"file": SimpleUploadedFile("a.zip", packed)})
+    run_pending()
+    copy = api(f"GET jobs/{job['id']}/")["project_id"]
+    assert (copy != project.pk, api(f"GET projects/{copy}/")["sections"]) == (True, {"verified": 1})
+
+
 def test_a_new_type_gets_labels_and_a_record_shape(api, at):
     kind = f"types/{api(f'POST {at}types/', {'title': 'Dividendes'})['id']}/"
     assert "no labels" in api(f"POST {kind}rounds/", status=400)["detail"]

@@ -100,6 +100,21 @@ def test_a_tag_stays_on_its_characters_through_import_save_and_export(client, ad
     assert line["spans"] == [span | {"kind": "amount", "value": "500"}]
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "state"),
+    [
+        ("a.conll", b"Rien O\n\n500 B-amount\n", "verified"),
+        ("a.conll", b"Rien O\n", "new"),
+        ("a.json", b'[{"data": {"text": "Rien"}, "annotations": [{"result": []}]}]', "verified"),
+        ("a.json", b'[{"data": {"text": "Rien"}}]', "new"),
+    ],
+)
+def test_a_text_without_tags_is_verified_only_if_someone_found_nothing_to_tag(client, project, name, content, state):
+    bring_in(client, project, content, name, type="capital")
+    section = Section.objects.get(text="Rien")
+    assert (section.state, section.type.key) == (state, "capital")
+
+
 def test_a_faulty_second_line_is_named_and_nothing_is_imported(client, project):
     content = LINKED["ours.jsonl"] + lines({"text": "500", "spans": [{"start": 1, "end": 1, "label": "amount"}]})
     page = preview(client, project, files=SimpleUploadedFile("a.jsonl", content))

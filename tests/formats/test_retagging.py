@@ -62,6 +62,13 @@ def test_a_value_found_twice_or_not_at_all_goes_to_review(retag, text, doubt):
     assert (section.status, section.extra["review"]) == ("queued", [f"chg-amount “500”: {doubt}"])
 
 
+@pytest.mark.parametrize("value", ["99", "99 ans"])
+def test_a_duration_is_tagged_with_its_unit_and_no_more(retag, value):
+    sections = [{"id": 1, "text": "Durée : 99 ans à dater de ce jour."}]
+    (section,) = retag(sections, "a.csv", f"id,ini-period\n1,{value}\n", kind="constitution")
+    assert printed(section.tagged) == [("99 ans", "ini-period")]
+
+
 def test_one_date_may_serve_two_rows(retag):
     table = "id,chg-date,chg-amount\n1,1949,500\n1,1949,800\n"
     (section,) = retag([{"id": 1, "text": "Porté en 1949 à 500 puis à 800 fr."}], "a.csv", table)

@@ -9,6 +9,7 @@ from lxml import etree
 from msgspec.structs import replace
 
 from annotation.formats import read_sections
+from annotation.formats.notes import Notes
 from annotation.formats.writers import WRITERS
 from annotation.text import Record, SectionData, Span, TaggedText, tagged
 from tests.formats.samples import LINKED, SHARED_DATE, groups, lines, printed, written

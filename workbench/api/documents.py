@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.shortcuts import get_object_or_404
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 from msgspec import UNSET, UnsetType
 from rest_framework.request import Request
@@ -18,7 +19,7 @@ from annotation.text import InputError
 from annotation.views.documents import UploadForm, scan
 from annotation.views.pages import download_tables
 from workbench.api.jobs import JobOut, latest
-from workbench.api.routing import Count, Download, Given, Routes, Shown, as_files, checked
+from workbench.api.routing import Count, Download, Given, Routes, Shown, checked
 
 route = Routes("Documents")
 
@@ -67,7 +68,9 @@ def upload_document(request: Request, project: Project, upload: DocumentIn) -> D
     if table := next(filter(holds_sections, names), None):
         raise InputError(_("%(name)s holds ready-cut sections. Send it as an import.") % {"name": table})
     defaults = {"title": upload.title or names[0], "language": upload.language or load_preset(project.preset).language}
-    form = UploadForm(upload.as_data() | defaults, as_files("files", upload.files), instance=Document(project=project))
+    form = UploadForm(
+        upload.as_data() | defaults, MultiValueDict({"files": upload.files}), instance=Document(project=project)
+    )
     return documents.add_document(checked(form).instance, upload.files, request.user)
 
 

@@ -40,13 +40,14 @@ class EngineIn(Given):
 @route("GET", "types/<int:pk>/engine/", Role.ADMIN, EngineOut)
 def get_engine(request: Request, kind: SectionType) -> EngineOut:
     choice, network = engines.choice_of(kind), engines.network_in_use(kind)
-    work = (latest(request, key) for key in (engines.training_key(kind), engines.comparison_key(kind)))
+    training, comparing = (latest(request, key) for key in (engines.training_key(kind), engines.comparison_key(kind)))
     return EngineOut(
         kind.engine,
         choice.encoder,
         network.engine if network else "crf",
         engines.obstacle(kind),
-        *work,
+        training,
+        comparing,
         choice.comparison,
     )
 

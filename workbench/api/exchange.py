@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from django.core.files.uploadedfile import UploadedFile
 from django.shortcuts import get_object_or_404
+from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
 from msgspec import UNSET, Meta, Struct, UnsetType, convert
 from rest_framework.request import Request
@@ -17,7 +18,7 @@ from annotation.services.import_plan import Choices
 from annotation.text import InputError
 from annotation.views.exchange import AnnotationsForm, download
 from workbench.api.jobs import JobOut, latest
-from workbench.api.routing import Download, Given, Id, Routes, Shown, as_files, checked
+from workbench.api.routing import Download, Given, Id, Routes, Shown, checked
 
 route = Routes("Import and export")
 Format: Any = Literal[*WRITERS]
@@ -103,7 +104,7 @@ def list_imports(request: Request, project: Project) -> Any:
 @route("POST", "projects/<int:pk>/imports/", Role.ADMIN, ImportOut, 202)
 def upload_import(request: Request, project: Project, upload: ImportIn) -> Import:
     """Annotations in any known format, ready-cut sections, or a table of known values."""
-    checked(AnnotationsForm({}, as_files("files", upload.files)))
+    checked(AnnotationsForm({}, MultiValueDict({"files": upload.files})))
     kind = get_object_or_404(project.types, key=upload.values_for) if upload.values_for else None
     if kind and len(upload.files) > 1:
         raise InputError(_("Send one table of known values at a time."))

@@ -16,6 +16,7 @@ class JobOut(Shown):
     """Work in the background. Ask again until `active` is false; `error` then says why it failed, if it did."""
 
     id: int
+    project_id: int | None
     key: str
     state: Job.State
     active: bool

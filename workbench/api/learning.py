@@ -75,7 +75,8 @@ def try_thresholds(request: Request, kind: SectionType, query: ThresholdQuery) -
     vars(kind).update(query.as_data())
     version = version_in_use(kind)
     may_accept = bool(version and version.may_accept)
-    return ThresholdEffect(thresholds.preview(kind, thresholds.spread_of(kind), may_accept=may_accept))
+    counts = thresholds.preview(kind, thresholds.spread_of(kind), may_accept=may_accept)
+    return ThresholdEffect({State(state): count for state, count in counts.items()})
 
 
 class RoundOut(Shown):

@@ -38,6 +38,10 @@ class Given(Struct, forbid_unknown_fields=True, kw_only=True):
         return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not msgspec.UNSET}
 
 
+class OneFile(Given):
+    file: UploadedFile
+
+
 class Shown(Struct):
     # Each field is the attribute of that name, unless `computed` gives it.
     @staticmethod
@@ -92,7 +96,7 @@ class Endpoint:
                 {} if isinstance(request.data, QueryDict) else request.data, self.takes["body"]
             )
         if "upload" in self.takes:
-            arguments["upload"] = from_fields(request.data, self.takes["upload"])
+            arguments["upload"] = from_fields(request.data or QueryDict(), self.takes["upload"])
         found = self.function(request, **arguments)
         if self.item:
             pages = Pages()
@@ -120,13 +124,6 @@ def checked(form: F) -> F:
     if not form.is_valid():
         raise ValidationError({name: list(errors) for name, errors in form.errors.items()})
     return form
-
-
-def as_files(name: str, files: list[UploadedFile]) -> QueryDict:
-    """Uploads as a Django form expects them."""
-    listed = QueryDict(mutable=True)
-    listed.setlist(name, files)  # type: ignore[arg-type]
-    return listed
 
 
 class EndpointView(APIView):

@@ -50,7 +50,7 @@ def add_components(result: dict[str, Any], **context: Any) -> dict[str, Any]:
 class EndpointSchema(AutoSchema):
     @property
     def endpoint(self) -> Endpoint:
-        return self.view.endpoints[self.method.lower()]  # type: ignore[attr-defined]
+        return self.view.endpoints[self.method.lower()]
 
     def _is_list_view(self, serializer: Any = None) -> bool:
         return False  # it would guess from the address
@@ -59,7 +59,7 @@ class EndpointSchema(AutoSchema):
         return self.endpoint.function.__name__
 
     def get_tags(self) -> list[str]:
-        return [self.view.topic]  # type: ignore[attr-defined]
+        return [self.view.topic]
 
     def get_summary(self) -> str:
         return self.get_operation_id().replace("_", " ").capitalize()
@@ -91,7 +91,7 @@ class EndpointSchema(AutoSchema):
         if endpoint.item:
             success = {200: Pages().get_paginated_response_schema({"type": "array", "items": schemas[endpoint.item]})}
         elif endpoint.gives is Download:
-            success = {(200, "*/*"): FILE}
+            success = {(200, "*/*"): OpenApiResponse({"format": "binary"}, "A file.")}
         body = endpoint.takes.get("body")
         possible = {409: body and "based_on" in body.__struct_fields__, 415: bool(self.get_request_serializer())}
         refusals = (code for code in REFUSALS if possible.get(code, True))

@@ -3,11 +3,10 @@
 from decimal import Decimal
 from typing import Any
 
-from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.structs import replace
 from rest_framework.request import Request
 
@@ -22,7 +21,7 @@ from annotation.views.currencies import CurrencyForm
 from annotation.views.setup import titles_of
 from annotation.views.setup_form import RulesForm
 from learning.views.saved_setups import setup_file
-from workbench.api.routing import Count, Download, Given, Routes, Shown, checked
+from workbench.api.routing import Count, Download, Given, OneFile, Routes, Shown, checked
 
 route = Routes("Set-up")
 
@@ -94,10 +93,6 @@ def list_suspect_entries(request: Request, document: Document) -> Any:
     return [SuspectOut(group.cause, group.type, entry.name, entry.page) for group in groups for entry in group.entries]
 
 
-class SetupIn(Given):
-    file: UploadedFile
-
-
 @route("GET", "projects/<int:pk>/setup/", Role.ADMIN, Download)
 def download_setup(request: Request, project: Project) -> Any:
     """Rules, tag sets, currencies and examples, for another project."""
@@ -105,7 +100,7 @@ def download_setup(request: Request, project: Project) -> Any:
 
 
 @route("POST", "projects/<int:pk>/setup/", Role.ADMIN)
-def use_setup(request: Request, project: Project, upload: SetupIn) -> None:
+def use_setup(request: Request, project: Project, upload: OneFile) -> None:
     from learning.services import saved_setups  # loads the learning, which a start does not
 
     saved_setups.use_setup(project, upload.file, upload.file.name or "")
@@ -134,8 +129,7 @@ def save_currency(request: Request, project: Project, code: str, body: CurrencyI
     printed = {name: ", ".join(getattr(body, name)) for name in ("forms", "shared", "misread")}
     form = CurrencyForm(body.as_data() | printed | {"code": code})
     form.fields["follows"].choices = [(other, other) for other in currencies.currencies_of(project)]  # type: ignore[attr-defined]
-    typed = checked(form).cleaned_data
-    unit = Currency(**typed | {"home": tuple(typed["home"])})
+    unit = convert(checked(form).cleaned_data, Currency)
     currencies.save_currency(project, unit)
     return unit
 

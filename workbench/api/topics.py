@@ -1,4 +1,5 @@
 from workbench.api import (
+    archives,
     companies,
     datasets,
     documents,
@@ -29,5 +30,6 @@ MODULES = (
     companies,
     datasets,
     exchange,
+    archives,
 )
 TOPICS = [module.route for module in MODULES]

@@ -109,7 +109,8 @@ class Finder:
                 place = Place(start, end, EQUAL)
                 alike = by_value[frozenset(values)]
                 # The unit is part of "99 ans" and "fr. CFA", but not of an amount.
-                if kind in ("currency", "duration") or not any(shorter.inside(place) for shorter in alike):
+                shorter = sum(other.inside(place) for other in alike)
+                if kind == "currency" or shorter <= (kind == "duration"):
                     alike.append(place)
                     found[place] = values
             self._mentions[kind, spelt] = found
