@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from annotation.presets.schema import LANGUAGES, Kind, Label, Preset, Shape, TagSet
+from annotation.presets.schema import LANGUAGES, Kind, Label, Preset, Shape, TagSet, tells_of_personnel
 from annotation.presets.templates import Starter, expand
 from annotation.text import InputError, TaggedText
 
@@ -23,6 +23,7 @@ __all__ = [
     "load_preset",
     "load_starter",
     "preset_names",
+    "tells_of_personnel",
 ]
 
 FOLDER = Path(__file__).parent

@@ -1,5 +1,6 @@
 """What a section type tags, and which tags make up its records."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +11,11 @@ from annotation.text import TaggedText
 Kind = Literal["amount", "date", "currency", "duration", "count", "text"]
 
 LANGUAGES = {"fr": "Français", "de": "Deutsch", "de-fraktur": "Deutsch (Fraktur)", "en": "English", "zh": "中文"}
+
+
+def tells_of_personnel(labels: Collection[str]) -> bool:
+    """Whether these are the labels of personnel changes, which have rules and an export of their own."""
+    return "leaver-name" in labels or "successor-name" in labels
 
 
 class Label(Struct, frozen=True, omit_defaults=True):

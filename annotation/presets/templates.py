@@ -20,12 +20,14 @@ class Starter(Struct, frozen=True, forbid_unknown_fields=True):
     count: int  # how many texts to draw
     texts: list[str]
     parts: dict[str, list[str]] = {}
+    once: list[str] = []  # parts that are drawn once for each text, such as a name that it repeats
     borrow: dict[str, str] = {}  # a record with the first label but not the second shares that of the record before
 
 
 def expand(starter: Starter) -> list[TaggedText]:
     """Draw the examples: always the same ones, with every template used in turn."""
     draw = random.Random(0)
+    kept: dict[str, str] = {}
 
     def choose(found: re.Match[str]) -> str:
         inside = found[1]
@@ -33,15 +35,19 @@ def expand(starter: Starter) -> list[TaggedText]:
             return draw.choice(alternatives)
         if bounds := RANGE.fullmatch(inside):
             return str(draw.randint(int(bounds[1]), int(bounds[2])))
-        return fill(draw.choice(starter.parts[inside]))
+        return kept.get(inside) or fill(draw.choice(starter.parts[inside]))
 
     def fill(template: str) -> str:
         while CHOICE.search(template):
             template = CHOICE.sub(choose, template)
         return template
 
-    markups = (fill(starter.texts[number % len(starter.texts)]) for number in range(starter.count))
-    return [_share(tagged(SECOND_STOP.sub(r"\1", markup).strip()), starter.borrow) for markup in markups]
+    examples = []
+    for number in range(starter.count):
+        kept.update({part: fill(draw.choice(starter.parts[part])) for part in starter.once})
+        markup = fill(starter.texts[number % len(starter.texts)])
+        examples.append(_share(tagged(SECOND_STOP.sub(r"\1", markup).strip()), starter.borrow))
+    return examples
 
 
 def _share(example: TaggedText, borrow: dict[str, str]) -> TaggedText:

@@ -103,4 +103,8 @@ def make_row(group: Group, shapes: Shapes, context: Context) -> Row:
         cells.append(Cell("last-date", "", str(context.year), None, True))
     if "ini-amount" in labels and "ini-date" not in labels and context.founded and record is not None:
         cells.append(Cell("ini-date", "", context.founded, None, True))
+    if "successor-name" in labels and "successor-post" not in labels:  # 由乙先生接任
+        left = [cell.value for cell in cells if cell.label == "leaver-post" and cell.value]
+        if len(left) == 1 and set(left[0]).isdisjoint("、及和兼"):
+            cells.append(Cell("successor-post", "", left[0], None, True))
     return Row(shapes.fitting(labels), tuple(cells), record)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from annotation.presets.schema import Label, TagSet
+from annotation.presets.schema import Label, TagSet, tells_of_personnel
 from annotation.records.results import Cell, Interpretation, Row
 from annotation.text import SectionData
 
@@ -59,6 +59,7 @@ LEADING = (
     Column("heading", "The section's heading as printed, which tells the auditors from the board"),
     Column("shape", "The kind of record"),
 )
+ISSUER = (Column("stock_code", "The issuer's stock code"), Column("short_name", "The issuer's short name"))
 TRAILING = (
     Column("inferred", "The columns whose value is not printed as such, but follows from context or period"),
     Column("flags", "Failed checks and other cautions; the codebook lists them"),
@@ -111,7 +112,7 @@ class RecordTable:
     """The columns for some labels and attributes, and the rows under them."""
 
     def __init__(self, labels: Iterable[Label], attributes: Iterable[str]) -> None:
-        names = Names(column.name for column in LEADING + TRAILING)
+        names = Names(column.name for column in LEADING + ISSUER + TRAILING)
         self.places: dict[str, tuple[int, str, str]] = {}  # label → its first column, its name and its kind
         self.attributes: dict[str, int] = {}
         columns = list(LEADING)
@@ -123,6 +124,10 @@ class RecordTable:
         for attribute in dict.fromkeys(attributes):
             self.attributes[attribute] = len(columns)
             columns.append(Column(names.claim(f"which_{attribute}"), f"“{attribute}”, where a person has marked it"))
+        self.issuer: dict[str, int] = {}
+        for column in ISSUER if tells_of_personnel(self.places) else ():
+            self.issuer[column.name] = len(columns)
+            columns.append(column)
         self.columns = (*columns, *TRAILING)
         self.width = len(columns)
 
@@ -142,6 +147,8 @@ class RecordTable:
         for attribute, choice in record.attributes.items() if record else ():
             if attribute in self.attributes:
                 values[self.attributes[attribute]] = choice
+        for name, column in self.issuer.items():
+            values[column] = str(section.extra.get(name) or "")
         confidence = section.tagged.confidence
         return [
             *values,
@@ -175,7 +182,7 @@ def _columns_of(label: Label, name: str) -> list[Column]:
 
 def _fill(values: list[Value], first: int, kind: str, cell: Cell) -> None:
     if values[first] is not None:
-        if kind == "text":  # two given names, or two posts
+        if kind == "text" and cell.printed != values[first]:  # two given names, or two posts
             values[first : first + 2] = f"{values[first]}; {cell.printed}", f"{values[first + 1]}; {cell.value}"
         return
     values[first] = cell.printed
@@ -226,12 +233,16 @@ def live_labels(tagset: TagSet) -> list[Label]:
     return labels
 
 
-def records_table(tagsets: Iterable[TagSet], items: Iterable[Sourced]) -> tuple[list[str], Iterator[list[Value]]]:
-    """The header and the rows of one table that holds the records of every type."""
+def table_of(tagsets: Iterable[TagSet]) -> RecordTable:
     tagsets = list(tagsets)
-    table = RecordTable(
+    return RecordTable(
         (label for tagset in tagsets for label in live_labels(tagset)),
         (name for tagset in tagsets for shape in tagset.shapes for name in shape.attributes),
     )
+
+
+def records_table(tagsets: Iterable[TagSet], items: Iterable[Sourced]) -> tuple[list[str], Iterator[list[Value]]]:
+    """The header and the rows of one table that holds the records of every type."""
+    table = table_of(tagsets)
     rows = (table.row(item, place) for item in items for place in range(len(item.meaning.rows)))
     return [column.name for column in table.columns], rows

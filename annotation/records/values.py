@@ -8,7 +8,9 @@ from annotation.records.amounts import MOST_DIGITS, plain, read_amount, read_cou
 from annotation.records.currencies import Currencies, Currency, indexed
 from annotation.records.dates import read_date, read_duration
 
-BROKEN_WORD = re.compile(r"(?<=[a-zà-ÿ])- (?=[a-zà-ÿ])(?!(?:und|u|oder|and|or|et|ou)\b)")
+BROKEN_WORD = re.compile(
+    r"(?<=[a-zà-ÿ])- (?=[a-zà-ÿ])(?!(?:und|u|oder|and|or|et|ou)\b)|(?<=[\u3001-\u9fff]) (?=[\u3001-\u9fff])"
+)
 TYPED_NUMBER = re.compile(r"-?\d+(?:\.\d\d?)?", re.ASCII)
 TYPED_MONTH = re.compile(r"(\d{4})-(\d\d)")
 

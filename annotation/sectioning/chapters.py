@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from pathlib import PurePosixPath
 
 from msgspec import structs
 
@@ -42,6 +43,8 @@ def cut_chapters(pages: Iterable[Page], rules: Rules) -> Iterator[CutEntry]:
                 for row in paragraph.rows:
                     row.page += start
             name, details = issuer_of(own)
+            if file := PurePosixPath(re.split(r"(?i)\.zip, ", own[0].file)[-1]).stem:
+                details["file"] = file
             first = paragraphs[0].rows[0]
             sections = list(_sections(paragraphs, rules))
             yield CutEntry(name, "company", first.page, first.page_number, sections, details, first.place)
@@ -63,9 +66,11 @@ def _sections(paragraphs: list[Paragraph], rules: Rules) -> Iterator[CutSection]
         title = []
     body = [paragraph for at, paragraph in enumerate(opening) if at not in title]
     heading = join([row for at in title for row in opening[at].rows]).text
-    # The title of a notice with chapters covers its list of enclosures too, so it types no chapter.
-    title_type = "" if levels else _located(heading, rules.headings)
-    yield from _section(heading, paragraphs[0], body, title_type, rules)
+    if title_type := _located(heading, rules.headings):
+        # A notice on one subject stays whole: who leaves is told in one chapter, and who follows in the next.
+        yield from _section(heading, paragraphs[0], body + paragraphs[ends[0] :], title_type, rules)
+        return
+    yield from _section(heading, paragraphs[0], body, "", rules)
 
     above: list[tuple[int, str]] = []  # level and type of the open chapters
     for (at, level), end in zip(levels.items(), ends[1:], strict=True):

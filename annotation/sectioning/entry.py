@@ -24,5 +24,5 @@ class CutEntry(Struct):
     page: int
     page_number: str = ""
     sections: list[CutSection] = []
-    details: dict[str, str] = {}  # where printed: "town", "see" (an alias's target), "stock_code", "short_name"
+    details: dict[str, str] = {}  # where known: "town", "see" (an alias's target), "stock_code", "short_name", "file"
     start: int = 0

@@ -76,7 +76,7 @@ def build(job: Job, dataset_id: int) -> None:
         for entry in reader.in_order(reader.entries.exclude(named)):
             tables.add(None, [entry])
         for done, (kind, path) in enumerate(write_dataset(tables, about), 1):
-            jobs.report(job, companies + done * share, total)
+            jobs.report(job, min(companies + done * share, total), total)
             with path.open("rb") as stream:
                 # The storage never overwrites, so a second run cannot touch what the first has published.
                 stored = default_storage.save(f"datasets/{dataset.pk}/{job.pk}-{job.attempt}/{path.name}", File(stream))

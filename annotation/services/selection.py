@@ -14,6 +14,7 @@ from django.utils.translation import gettext_noop
 from msgspec import Struct
 from msgspec.structs import replace
 
+from annotation.formats.ccks import Notices
 from annotation.formats.datasets.datasheet import Audited
 from annotation.formats.datasets.excel import BOM, write_rows
 from annotation.formats.datasets.tables import Listed
@@ -21,6 +22,7 @@ from annotation.models import Audit, Entry, Project, Section, SectionType, State
 from annotation.records import founding_date, interpret
 from annotation.records.interpretation import FOUNDING
 from annotation.records.tables import REVIEWED, Sourced, Value, records_table
+from annotation.records.triples import triples_table
 from annotation.services.sections import batches, context_of
 from annotation.text import SectionData
 
@@ -159,6 +161,7 @@ class Reader:
             page=section.page_number,
             status=section.state,
             kinds=self.kinds[kind.pk],
+            extra={key: entry.details[key] for key in ("file", "stock_code", "short_name") if key in entry.details},
         )
         return Sourced(
             data,
@@ -186,6 +189,9 @@ class Reader:
             entry.company_id = company_of[entry.pk]
         return ((company_of[listed.id], listed) for listed in self.read(entries))
 
+    def sections(self) -> Iterator[Sourced]:
+        return (item for entry in self.in_order(self.entries) for item in entry.sections)
+
     def in_order(self, entries: QuerySet[Entry]) -> Iterator[Listed]:
         for batch in batches(list(entries.values_list("pk", flat=True)), 200):
             yield from self.read(list(Entry.objects.filter(pk__in=batch)))
@@ -198,14 +204,22 @@ def _section_address() -> str:
     return head + "{}" + tail
 
 
-def all_records(project: Project, selection: Selection) -> tuple[list[str], Iterator[list[Value]]]:
+def all_records(
+    project: Project, selection: Selection, as_triples: bool = False
+) -> tuple[list[str], Iterator[list[Value]]]:
     """The header and rows of one table of every record, in the order of the books."""
     reader = Reader(project, selection)
-    return records_table(reader.tagsets, (item for entry in reader.in_order(reader.entries) for item in entry.sections))
+    return (triples_table if as_triples else records_table)(reader.tagsets, reader.sections())
 
 
-def records_csv(project: Project, selection: Selection, for_excel: bool = False) -> Iterator[bytes]:
-    header, rows = all_records(project, selection)
+def records_ccks(project: Project, selection: Selection) -> Iterator[bytes]:
+    yield Notices(Reader(project, selection).sections()).encode()
+
+
+def records_csv(
+    project: Project, selection: Selection, for_excel: bool = False, as_triples: bool = False
+) -> Iterator[bytes]:
+    header, rows = all_records(project, selection, as_triples)
     yield BOM.encode() * for_excel
     lines: Iterator[Sequence[Value]] = chain([header], rows)
     for batch in batches(lines, 500):

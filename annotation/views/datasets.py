@@ -17,12 +17,13 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import Request, fetch
 from annotation.models import Dataset, Project, Role, Section, State
+from annotation.presets import tells_of_personnel
 from annotation.records.error_rate import wilson_interval
 from annotation.records.tables import REVIEWED
 from annotation.services import datasets as service
 from annotation.services import jobs
 from annotation.services.companies import compare_new_entries
-from annotation.services.selection import STATUSES, Selection, coverage, records_csv, tagged_types
+from annotation.services.selection import STATUSES, Selection, coverage, records_ccks, records_csv, tagged_types
 from annotation.text import InputError
 
 FORMATS = {
@@ -31,6 +32,7 @@ FORMATS = {
     "package": (_("Data package"), _("Standard CSV with a Frictionless description, to deposit in an archive")),
     "stata": (_("Stata"), _("Version 14 and later")),
     "parquet": (_("Parquet"), _("For R and Python, with exact decimals")),
+    "ccks": (_("CCKS 2019 JSON"), _("Personnel changes, notice by notice")),
 }
 
 
@@ -89,6 +91,7 @@ def datasets(request: Request, pk: int) -> HttpResponse:
     compare_new_entries(project)
     form = SelectionForm(project, request.GET)
     context = {"project": project, "form": form, "datasets": project.datasets.defer("summary", "selection")}
+    context["personnel"] = any(tells_of_personnel(kind.tagset.kinds) for kind in tagged_types(project))
     if form.is_valid():
         context |= _preview(project, form.selection(request))
     return render(request, "annotation/datasets.html", context, status=200 if form.is_valid() else 400)
@@ -99,15 +102,19 @@ def download_records(request: Request, pk: int) -> HttpResponseBase:
     form = SelectionForm(project, request.GET)
     if not form.is_valid():
         return datasets(request, pk)
-    return records_response(project, form.selection(request), for_excel="excel" in request.GET)
+    layout = request.GET.get("layout", "")
+    return records_response(project, form.selection(request), for_excel="excel" in request.GET, layout=layout)
 
 
-def records_response(project: Project, selection: Selection, *, for_excel: bool) -> StreamingHttpResponse:
-    return StreamingHttpResponse(
-        records_csv(project, selection, for_excel=for_excel),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, _file_name(project.name, "records") + ".csv")},
-    )
+def records_response(project: Project, selection: Selection, *, for_excel: bool, layout: str) -> StreamingHttpResponse:
+    if layout == "ccks":
+        content, media_type, name = records_ccks(project, selection), "application/json", "ccks.json"
+    else:
+        as_triples = layout == "triples"
+        content = records_csv(project, selection, for_excel, as_triples)
+        media_type, name = "text/csv; charset=utf-8", "triples.csv" if as_triples else "records.csv"
+    disposition = content_disposition_header(True, f"{_file_name(project.name)}-{name}")
+    return StreamingHttpResponse(content, content_type=media_type, headers={"Content-Disposition": disposition})
 
 
 def new_dataset(request: Request, pk: int) -> HttpResponse:
@@ -131,7 +138,7 @@ def dataset(request: Request, pk: int) -> HttpResponse:
     if shown.files:
         summary = shown.summary
         context |= _contents(summary["included"], summary["left_out"])
-        context["files"] = [(name, *FORMATS[name], shown.files[name]) for name in FORMATS]
+        context["files"] = [(name, *FORMATS[name], shown.files[name]) for name in FORMATS if name in shown.files]
         context["audits"] = [
             (title, done, wrong, *(100 * bound for bound in wilson_interval(wrong, done)))
             for title, done, wrong in summary["audits"]
@@ -143,7 +150,8 @@ def download_dataset(request: Request, pk: int, format_name: str) -> FileRespons
     shown = fetch(request.user, Dataset, pk)
     if format_name not in shown.files:
         raise Http404
-    name = _file_name(shown.project.name, shown.name) + (".xlsx" if format_name == "xlsx" else f"-{format_name}.zip")
+    ending = {"xlsx": ".xlsx", "ccks": "-ccks.json"}.get(format_name, f"-{format_name}.zip")
+    name = _file_name(shown.project.name, shown.name) + ending
     return FileResponse(default_storage.open(shown.files[format_name]["path"]), as_attachment=True, filename=name)
 
 

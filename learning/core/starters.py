@@ -50,7 +50,11 @@ def _signature(preset_name: str) -> str:
     code = Path(learning.__file__).parent
     sources = [
         *(FOLDER / preset_name).rglob("*.toml"),
-        *(path for folder in (FOLDER, code / "core", code / "engines") for path in folder.glob("*.py")),
+        *(
+            path
+            for folder in (FOLDER, code / "core", code / "engines", code / "engines/personnel")
+            for path in folder.glob("*.py")
+        ),
         *Path(annotation.text.__file__).parent.glob("*.py"),
     ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()[:16]

@@ -15,7 +15,7 @@ from learning.core.calibration import Calibration
 from learning.core.linking import Linker
 from learning.core.states import Found, constrain, decode, locate
 from learning.engines import Engine
-from learning.engines.rules import favour_rules
+from learning.engines.rules import favour_persons
 
 # Large enough to hide the cost of each NumPy call, small enough to stay near the processor's cache.
 BATCH_CHARACTERS = 300_000
@@ -23,7 +23,7 @@ BATCH_CHARACTERS = 300_000
 
 class Tagger:
     def __init__(self, labels: Sequence[str], engine: Engine, linker: Linker | None, rules: float = 0) -> None:
-        """`rules` is the weight of the rules for lists of persons and for personnel changes."""
+        """`rules` is the weight of the rules for lists of persons."""
         self.labels, self.engine, self.linker, self.rules = labels, engine, linker, rules
 
     def tag(self, texts: Sequence[str], calibration: Calibration | None = None) -> list[TaggedText]:
@@ -57,7 +57,7 @@ class Tagger:
     def _scores(self, batch: Batch) -> np.ndarray:
         scores = self.engine.scores(batch)
         if self.rules:
-            favour_rules(scores, batch, self.labels, self.rules)
+            favour_persons(scores, batch, self.labels, self.rules)
         return scores
 
     def _spans(self, batch: Batch, found: Found, chances: np.ndarray) -> list[Span]:

@@ -14,7 +14,7 @@ from learning.core.linking import Linker, LinkerName, LinkTag, MinimumDistance, 
 from learning.core.model import Facts, Model, fingerprint
 from learning.core.tagger import Tagger
 from learning.engines import Engine, Lesson, Progress, SlowEngine, engine_class
-from learning.engines.rules import weight_of_rules
+from learning.engines.rules import lists_persons
 from learning.engines.words import learn_lexicon
 
 LEXICON_TEXTS = 1000
@@ -71,7 +71,7 @@ def train(
     kind = engine_class(engine)
 
     def tagger(trained: Engine, part: Lesson) -> Tagger:
-        rules = weight_of_rules(labels, len(verified))
+        rules = 1 + 5 * 30 / (30 + len(verified)) if lists_persons(labels) else 0
         return Tagger(labels, trained, _fit_linker(linker, tagset, part), rules)
 
     known = {item.truth.text: item for item in evidence}

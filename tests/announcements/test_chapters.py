@@ -107,7 +107,8 @@ def test_an_annual_report_gives_its_headings_and_nothing_else(tmp_path):
     pages = [read.page for _, read in read_pages(path, list_pages(path, path.name).pages, "zh", images=False)]
     assert outline(pages) == expected
     [entry] = cut_chapters(pages, RULES)
-    assert (entry.name, entry.details) == ("青岚陶瓷股份有限公司", {"stock_code": "609991", "short_name": "青岚陶瓷"})
+    assert entry.name == "青岚陶瓷股份有限公司"
+    assert entry.details == {"stock_code": "609991", "short_name": "青岚陶瓷", "file": "report"}
     assert not any("营业收入" in section.text for section in entry.sections)
 
 

@@ -1,7 +1,7 @@
 """Records as they stand, and frozen datasets."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from django.http import QueryDict
 from django.utils.http import urlencode
@@ -31,6 +31,9 @@ class Choice(Given):
 
 class RecordsQuery(Choice):
     excel: Annotated[bool, Meta(description="Semicolons and decimal commas, for French and German Excel")] = False
+    layout: Annotated[
+        Literal["records", "triples", "ccks"], Meta(description="ccks is the JSON of CCKS 2019, for personnel changes")
+    ] = "records"
 
 
 class Included(Struct):
@@ -49,7 +52,9 @@ class CoverageOut(Struct):
 @route("GET", "projects/<int:pk>/records/", Role.VIEWER, Download)
 def download_records(request: Request, project: Project, query: RecordsQuery) -> Any:
     """Every record as one CSV table, as it stands now."""
-    return pages.records_response(project, query.selection(request, project), for_excel=query.excel)
+    return pages.records_response(
+        project, query.selection(request, project), for_excel=query.excel, layout=query.layout
+    )
 
 
 @route("GET", "projects/<int:pk>/records/coverage/", Role.VIEWER, CoverageOut)

@@ -62,6 +62,9 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
                 archive.write(path, path.name)
                 path.unlink()
         yield name, folder / f"{name}.zip"
+    if tables.notices:
+        (folder / "ccks.json").write_bytes(tables.notices.encode())
+        yield "ccks", folder / "ccks.json"
 
 
 def _write_csv(path: Path, spool: Spool, for_excel: bool = False) -> None:

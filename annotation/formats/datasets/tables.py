@@ -6,14 +6,16 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from annotation.formats.ccks import Notices
 from annotation.formats.datasets.spool import Spool
 from annotation.formats.jsonl import encode_section
-from annotation.presets import Shape, TagSet
+from annotation.presets import Shape, TagSet, tells_of_personnel
 from annotation.records import Currency
 from annotation.records.checks import holds_true
 from annotation.records.companies import legal_form
 from annotation.records.panel import PANEL, company_years, panel_row
 from annotation.records.tables import COMPANY_ID, Column, Names, RecordTable, Sourced, Table, Value, live_labels
+from annotation.records.triples import TRIPLES, triples_of
 from annotation.records.units import HISTORY, PRESENT
 
 PRESENCE = {
@@ -24,16 +26,6 @@ PRESENCE = {
     "excluded": "A person has set the section aside",
     "not chosen": "The section exists, but its type is not part of this dataset",
 }
-TRIPLES = Table(
-    "triples",
-    "Every fact as object, key and value",
-    (
-        Column("object", "A record_id, or c and a company_id"),
-        Column("key", "A label's id, an attribute, or one of company, edition, shape, status, flags and name"),
-        Column("value", "The value as read; an amount's currency is under its key with “:currency”"),
-        Column("inferred", "1 where the value follows from context or period", "integer"),
-    ),
-)
 LEGAL_FORMS = ("ini-status", "chg-status")
 
 
@@ -65,6 +57,7 @@ class Tables:
         for tagset in tagsets:
             for shape in tagset.shapes:
                 self._open(tagset, shape)
+        self.notices = Notices() if any(tells_of_personnel(tagset.kinds) for tagset in tagsets) else None
         self.sections_path = folder / "sections.jsonl"
         self.sections = self.sections_path.open("wb")
         self.counts: Counter[tuple[str, str]] = Counter()  # by section type and status
@@ -103,26 +96,14 @@ class Tables:
         self.counts[section.type, section.status] += 1
         self.models.update([item.model] if item.model else [])
         self.sections.write(encode_section(section, item.meaning.values))
-        for place, row in enumerate(item.meaning.rows):
+        if self.notices:
+            self.notices.add(item)
+        for place in range(len(item.meaning.rows)):
             layout, spool = self._table_for(item, place)
             values = layout.row(item, place)
             spool.add(values)
-            facts: list[tuple[str, Value, bool]] = [
-                ("company", item.company_id and f"c{item.company_id}", False),
-                ("edition", section.year, False),
-                ("shape", f"{section.type}:{row.shape}", False),
-                ("status", section.status, False),
-                ("flags", values[layout.width + 1], False),
-            ]
-            for cell in row.cells:
-                facts += [
-                    (cell.label, cell.value, cell.inferred),
-                    (f"{cell.label}:currency", cell.currency, cell.currency_inferred),
-                ]
-            facts += [(name, values[column], False) for name, column in layout.attributes.items()]
-            for key, value, inferred in dict.fromkeys(facts):
-                if value:
-                    self.triples.add([item.record_id(place), key, str(value), int(inferred)])
+            for triple in triples_of(item, place, layout, values, item.company_id and f"c{item.company_id}"):
+                self.triples.add(triple)
 
     def _table_for(self, item: Sourced, place: int) -> tuple[RecordTable, Spool]:
         """The shape's table, or where that would lose a tag, a table with every label of the type."""

@@ -11,11 +11,13 @@ from msgspec.structs import replace
 
 from annotation import reading, sectioning
 from annotation.formats import holds_sections, read_sections
+from annotation.formats.ccks import Notices
 from annotation.formats.jsonl import encode_section
 from annotation.formats.spreadsheet import write_csv
 from annotation.management.base import WorkbenchCommand
-from annotation.presets import LANGUAGES, load_preset, preset_names
+from annotation.presets import LANGUAGES, load_preset, preset_names, tells_of_personnel
 from annotation.records.tables import records_table
+from annotation.records.triples import triples_table
 from annotation.text import InputError, TaggedText
 from learning.core.extraction import Found, extract, sections_of
 
@@ -28,7 +30,7 @@ class Command(WorkbenchCommand):
         parser.add_argument("--preset", required=True, metavar="P", help=", ".join(preset_names()))
         parser.add_argument("--language", choices=LANGUAGES, help="default: the preset's")
         parser.add_argument("--year", type=int, help="of the edition")
-        parser.add_argument("--format", choices=["csv", "jsonl", "text", "outline"], default="csv")
+        parser.add_argument("--format", choices=["csv", "jsonl", "triples", "ccks", "text", "outline"], default="csv")
         parser.add_argument(
             "--fresh-ocr", action="store_true", help="read scans afresh, even where text came with them"
         )
@@ -41,6 +43,8 @@ class Command(WorkbenchCommand):
         tagsets = [tagset for tagset in preset.types if wanted in ("", tagset.id)]
         if wanted and not tagsets:
             raise InputError(f"Give --type as one of {', '.join(tagset.id for tagset in preset.types)}.")
+        if options["format"] == "ccks" and not any(tells_of_personnel(tagset.kinds) for tagset in tagsets):
+            raise InputError("The format ccks holds personnel changes only. Give --preset announcements.")
         self.language = options["language"] or preset.language
         self.fresh_ocr = options["fresh_ocr"]
         self.problems = 0
@@ -59,6 +63,10 @@ class Command(WorkbenchCommand):
             results = (item for item in extract(chain(found, ready), preset) if wanted in ("", item.section.type))
             if options["format"] == "csv":
                 write_csv(self.stdout, *records_table(tagsets, results))  # type: ignore[arg-type]
+            elif options["format"] == "triples":
+                write_csv(self.stdout, *triples_table(tagsets, results))  # type: ignore[arg-type]
+            elif options["format"] == "ccks":
+                self.stdout.write(Notices(results).encode().decode())
             else:
                 for result in results:
                     self.stdout.write(encode_section(result.section, result.meaning.values).decode())
