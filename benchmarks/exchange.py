@@ -4,28 +4,25 @@
 
 The tasks, each with twelve predicted tags, and Label Studio's server come from yardstick/label_studio_bench.py in the
 reference folder, which needs psutil. Without LS_BIN only the workbench is timed. An import counts from the start of the
-upload until every section is stored, and an export until the last byte of Label Studio JSON. Memory is the peak of the
-largest process. Label Studio is also given the workbench's export, to see that it takes every task. Linux only.
+upload until every section is stored (the search index follows in the background), and an export until the last byte of
+Label Studio JSON. Memory is the peak of the largest process.
+Label Studio is also given the workbench's export, to see that it takes every task. Linux only.
 """
 
 import argparse
 import json
 import os
 import shutil
-import socket
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import psutil
 import requests
-from fill import use_folder
+from installation import Installation, installation
+from team import Team
 
 STATES = ["new", "queued", "waiting", "accepted", "verified"]
 HANDED_OVER = 200  # tasks of our export that Label Studio is given
@@ -37,45 +34,26 @@ class Timing(NamedTuple):
 
 
 class Workbench:
-    def __init__(self, port: int, token: str, server: psutil.Process) -> None:
-        self.root, self.token, self.server = f"http://127.0.0.1:{port}/api/", token, server
+    def __init__(self, site: Installation) -> None:
+        self.site, self.admin = site, Team(site.address, 0).admin
 
     def call(self, method: str, path: str, **options: Any) -> requests.Response:
-        response = requests.request(
-            method, self.root + path, headers={"Authorization": f"Token {self.token}"}, **options
-        )
+        response = self.admin.ask(method, f"/api/{path}", **options)
         response.raise_for_status()
         return response
 
     def since(self, start: float) -> Timing:
         seconds = time.perf_counter() - start
-        statuses = (Path(f"/proc/{each.pid}/status").read_text() for each in [self.server, *self.server.children(True)])
+        statuses = (
+            Path(f"/proc/{pid}/status").read_text() for pid in [self.site.web.process.pid, *self.site.web.workers()]
+        )
         return Timing(seconds, max(int(status.split("VmHWM:")[1].split()[0]) >> 10 for status in statuses))
-
-
-@contextmanager
-def workbench(token: str) -> Iterator[Workbench]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "workbench", "start", "--port", str(port), "--no-browser", "--no-demo"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
-        try:
-            ours = Workbench(port, token, psutil.Process(server.pid))
-            while server.poll() is None:
-                with suppress(requests.ConnectionError):
-                    ours.call("GET", "projects/")
-                    break
-                time.sleep(0.2)
-            yield ours
-        finally:
-            server.terminate()
 
 
 def time_ours(ours: Workbench, tasks: list[Any]) -> tuple[Timing, Timing, list[Any], str]:
     project = f"projects/{ours.call('POST', 'projects/', json={'name': 'Tasks', 'preset': 'blank'}).json()['id']}/"
-    start = time.perf_counter()  # before encoding, which Label Studio's time includes too
-    file = {"files": ("tasks.json", json.dumps(tasks))}
+    file = {"files": ("tasks.json", json.dumps(tasks).encode())}
+    start = time.perf_counter()
     upload = ours.call("POST", f"{project}imports/", files=file, data={"confirmed": "true"}).json()
     while upload["job"]["active"]:
         time.sleep(0.1)
@@ -83,7 +61,7 @@ def time_ours(ours: Workbench, tasks: list[Any]) -> tuple[Timing, Timing, list[A
     importing = ours.since(start)
     assert upload["result"] and upload["result"]["added"] == len(tasks), upload
     while ours.call("GET", f"{project}jobs/?active=true").json()["count"]:
-        time.sleep(0.2)  # the round that follows an import
+        time.sleep(0.2)  # the search index and the round that follow an import
     start = time.perf_counter()
     response = ours.call("GET", f"{project}export/", params={"format": "label-studio", "state": STATES})
     exporting, exported = ours.since(start), response.json()
@@ -97,6 +75,9 @@ def time_theirs(yardstick: Any, tasks: list[Any], exported: list[Any], config: s
     try:
         server.start()
         project, importing = server.project("Tasks", tasks)
+        start = time.perf_counter()
+        json.dumps(tasks)
+        importing["s"] -= time.perf_counter() - start  # the client's encoding, which the workbench's time leaves out
         exporting = yardstick.bench_export(server, project, 1, [("json", "JSON", "true")])["json"]
         _, taken = server.project("Ours", exported, config=config)
         assert taken["task_count"] == taken["prediction_count"] == len(exported), taken
@@ -114,17 +95,11 @@ def main() -> None:
     sys.path.append(str(options.reference / "yardstick"))
     yardstick = import_module("label_studio_bench")
     print("| Sections | Step | Workbench | Memory | Label Studio | Memory | Times faster |\n|" + "---|" * 7)
-    with tempfile.TemporaryDirectory() as folder:
-        use_folder(Path(folder))
-        from django.contrib.auth.models import User
-
-        from workbench.tokens import make_token
-
-        token = make_token(User.objects.create_superuser("admin", password="benchmark"), "benchmark")
-        for size in options.sizes:
+    for size in options.sizes:
+        with tempfile.TemporaryDirectory() as folder:
             tasks = [yardstick.section(number) for number in range(size)]
-            with workbench(token) as server:
-                importing, exporting, exported, config = time_ours(server, tasks)
+            with installation("sqlite", Path(folder), Path(folder), 0, 8760) as site:
+                importing, exporting, exported, config = time_ours(Workbench(site), tasks)
             theirs = time_theirs(yardstick, tasks, exported, config) if os.environ.get("LS_BIN") else [None, None]
             for step, ours, other in zip(("Import", "Export"), (importing, exporting), theirs, strict=True):
                 beside = (

@@ -11,14 +11,26 @@ from django.db.models import Model
 from django.utils import timezone
 from msgspec import Struct
 
-from annotation.models import Document, Entry, FirstReading, Import, Revision, Section, SectionType, State, Suggestion
+from annotation.models import (
+    Document,
+    Entry,
+    FirstReading,
+    Import,
+    Job,
+    Revision,
+    Section,
+    SectionType,
+    State,
+    Suggestion,
+)
 from annotation.models.sections import as_json
 from annotation.records import Context, interpret
+from annotation.services import jobs
 from annotation.services.exports import DOCUMENT
 from annotation.services.import_plan import REVIEW_NOTES, Plan, Recogniser, in_hand
 from annotation.services.projects import add_type
 from annotation.services.revisions import as_persons
-from annotation.services.search import index_texts
+from annotation.services.search import index_sections
 from annotation.services.sections import batches, summary
 from annotation.services.suggestions import WAITING_RANK, prune, update_sections
 from annotation.signals import round_due
@@ -26,10 +38,22 @@ from annotation.text import SectionData
 
 AT_A_TIME = 2000
 MODEL = "import"  # what a suggestion from a file names as its model
-STANDING = ("state", "rank", "reason", "confidence", "labels", "failed")
+STANDING = (
+    "revision_id",
+    "suggestion_id",
+    "version",
+    "author_id",
+    "state",
+    "rank",
+    "reason",
+    "confidence",
+    "labels",
+    "failed",
+)
 KEPT, UNCHANGED = "kept", "unchanged"
 
 Edition = tuple[str, str, int | None]  # title, language, year
+Standing = tuple[object, ...]
 
 
 class Row(Struct, array_like=True, gc=False):
@@ -76,8 +100,20 @@ def store(upload: Import, sections: Iterable[SectionData], report: Callable[[int
                 writer.tag_known([row for row in rows if row.known is not None])
             documents = [document.pk for document in writer.documents.values()]
             Import.objects.filter(pk=upload.pk).update(result={**counts, "documents": documents})
+            key = f"index:{upload.pk}"
+            jobs.enqueue(index_documents, upload.project, key=key, queue="data", documents=documents)
             for key in writer.touched & writer.types.keys():
                 round_due.send(SectionType, section_type=writer.types[key])
+
+
+def index_documents(job: Job, documents: list[int]) -> None:
+    """Make new sections searchable. This can wait for a moment, and so stays out of the import's one transaction."""
+    unindexed = Section.objects.filter(search_text=None)
+    ids = list(unindexed.filter(document__in=documents).order_by("pk").values_list("pk", flat=True))
+    for done, batch in enumerate(batches(ids, AT_A_TIME)):
+        jobs.report(job, done * AT_A_TIME, len(ids))
+        with transaction.atomic():
+            index_sections(unindexed.filter(pk__in=batch).select_for_update(of=["self"]))
 
 
 def _prepare(
@@ -145,6 +181,21 @@ def insert(model: type[Model], fields: str, rows: Iterable[Sequence[Any]]) -> No
         cursor.executemany(statement, [(*row, *defaults) for row in rows])
 
 
+def reserve(model: type[Model], count: int) -> Sequence[int]:
+    """Ids for rows that are about to be inserted, so that a section can name its tags and is written only once."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute(
+                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
+            )
+            return [pk for (pk,) in cursor.fetchall()]
+        # SQLite has one writer at a time, and moves its sequence past the ids that it is given.
+        cursor.execute("SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", [table])
+        (first,) = cursor.fetchone()
+        return range(first, first + count)
+
+
 class Writer:
     def __init__(self, upload: Import, plan: Plan, counts: Counter[str]) -> None:
         self.upload, self.counts = upload, counts
@@ -173,40 +224,30 @@ class Writer:
         return self.documents[edition].pk
 
     def add(self, rows: list[Row]) -> None:
-        if not rows:
-            return
-        fresh = {row.entry: row for row in reversed(rows) if row.entry not in self.entries}
+        fresh = sorted({row.entry: row for row in reversed(rows) if row.entry not in self.entries}.items())
+        self.entries.update(zip((at for at, _ in fresh), reserve(Entry, len(fresh)), strict=True))
         insert(
             Entry,
-            "document position name name_as_read page_number",
-            ((self._document(r.edition), at, r.company, r.company, r.page) for at, r in sorted(fresh.items())),
+            "id document position name name_as_read page_number",
+            ((self.entries[at], self._document(r.edition), at, r.company, r.company, r.page) for at, r in fresh),
         )
-        self.entries |= self._ids(Entry, rows, min(fresh)) if fresh else {}
-        first, project = self.counts["added"], self.upload.project_id
+        stored = dict(zip(reserve(Section, len(rows)), rows, strict=True))
+        standings, project = self._standings(stored), self.upload.project_id
         insert(
             Section,
-            "project document entry type position page_number external_id extra heading text",
+            f"id project document entry type position page_number external_id extra heading text {' '.join(STANDING)}",
             (
                 (
-                    *(project, self._document(row.edition), self.entries[row.entry]),
+                    *(pk, project, self._document(row.edition), self.entries[row.entry]),
                     self.types[row.type].pk if row.type else None,
-                    *(at, row.page, row.external_id, row.extra, row.heading, row.text),
+                    *(at, row.page, row.external_id, row.extra, row.heading, row.text, *standings[pk]),
                 )
-                for at, row in enumerate(rows, first)
+                for at, (pk, row) in enumerate(stored.items(), self.counts["added"])
             ),
         )
-        ids = self._ids(Section, rows, first)
-        stored = {ids[at]: row for at, row in enumerate(rows, first)}
+        self._write_tags(stored, standings, {})
         insert(FirstReading, "section text", ((pk, row.text) for pk, row in stored.items()))
-        index_texts((pk, row.company, row.heading, row.text) for pk, row in stored.items())
         self.counts["added"] += len(rows)
-        self._tag(stored, {})
-
-    def _ids(self, model: type[Entry | Section], rows: list[Row], first: int) -> dict[int, int]:
-        """The ids of the rows just written, by position."""
-        documents = {self.documents[row.edition].pk for row in rows}
-        written = model._base_manager.filter(document__in=documents, position__gte=first)
-        return {int(position): pk for position, pk in written.values_list("position", "pk")}
 
     def tag_known(self, rows: list[Row]) -> None:
         # Asked again under the lock: someone may have saved since the rows were worked out.
@@ -214,36 +255,40 @@ class Writer:
         boxes = dict(free.select_for_update(of=["self"]).values_list("pk", "first_reading__box_data"))
         self.counts[KEPT] += len(rows) - len(boxes)
         self.counts["tagged"] += len(boxes)
-        self._tag({row.known: row for row in rows if row.known and row.known in boxes}, boxes)
+        stored = {row.known: row for row in rows if row.known and row.known in boxes}
+        standings = self._standings(stored)
+        self._write_tags(stored, standings, boxes)
+        update_sections([(*standing, pk) for pk, standing in standings.items()], STANDING)
         prune(list(boxes))
 
-    def _tag(self, rows: dict[int, Row], boxes: dict[int, str]) -> None:
+    def _standings(self, rows: dict[int, Row]) -> dict[int, Standing]:
+        """Each section's STANDING, which names the revision or suggestion that `_write_tags` is to store."""
+        revisions = iter(reserve(Revision, sum(row.by_person for row in rows.values())))
+        suggestions = iter(reserve(Suggestion, sum(bool(row.data) and not row.by_person for row in rows.values())))
+        author, standings = self.upload.added_by_id, {}
+        for pk, row in rows.items():
+            tags: tuple[int | None, ...] = (None, None, 0, None)
+            if row.data:
+                tags = (next(revisions), None, 1, author) if row.by_person else (None, next(suggestions), 0, None)
+            standings[pk] = (*tags, row.state, *_place(row), row.confidence, row.labels, row.failed)
+        return standings
+
+    def _write_tags(self, rows: dict[int, Row], standings: dict[int, Standing], boxes: dict[int, str]) -> None:
         author = self.upload.added_by
         signed = (Revision.Origin.IMPORT.value, author and author.pk, author.get_username() if author else "")
         self.counts.update(row.state for row in rows.values())
         self.touched.update(row.type for row in rows.values())
-        people = {pk: row for pk, row in rows.items() if row.by_person}
-        machines = {pk: row for pk, row in rows.items() if row.data and not row.by_person}
+        named = [(*standings[pk][:2], pk, row) for pk, row in rows.items()]
         insert(
             Revision,
-            "section version state data note box_data origin author author_name",
-            ((pk, 1, row.state, row.data, row.note, boxes.get(pk, "[]"), *signed) for pk, row in people.items()),
+            "id section version state data note box_data origin author author_name",
+            ((own, pk, 1, r.state, r.data, r.note, boxes.get(pk, "[]"), *signed) for own, _, pk, r in named if own),
         )
-        insert(Suggestion, "section model data", ((pk, MODEL, row.data) for pk, row in machines.items()))
-        for model, tagged in ((Revision, people), (Suggestion, machines)):
-            newest = dict(model.objects.filter(section__in=tagged).order_by("pk").values_list("section", "pk"))
-            signature = (1, author and author.pk) if model is Revision else (0, None)
-            update_sections(
-                [
-                    (newest[pk], *signature, row.state, *_place(row), row.confidence, row.labels, row.failed, pk)
-                    for pk, row in tagged.items()
-                ],
-                (f"{model._meta.model_name}_id", "version", "author_id", *STANDING),
-            )
+        insert(Suggestion, "id section model data", ((own, pk, MODEL, r.data) for _, own, pk, r in named if own))
 
 
 def _place(row: Row) -> tuple[float | None, str]:
     """A section's rank in the queue, and the reason for it."""
-    if row.by_person:
+    if row.by_person or not row.data:
         return (-1, "returned") if row.state == State.QUEUED else (None, "")
     return (row.confidence or 0) + WAITING_RANK * (row.state == State.WAITING), "unsure"

@@ -71,6 +71,7 @@ def test_imported_sections_are_found(project, admin, listed):
     line = '{"text": "Siège à Besançon", "company": "Horlogerie", "type": "capital"}'
     imports.add_import(project, [SimpleUploadedFile("a.jsonl", line.encode())], admin, confirmed=True)
     jobs.run_job.call(Job.objects.get().pk)
+    jobs.run_job.call(Job.objects.get(key__startswith="index:").pk)
     assert listed(q="besancon horlogerie") == ["Siège à Besançon"]
 
 

@@ -64,6 +64,15 @@ def test_nothing_is_stored_before_the_preview_is_confirmed(client, project):
     assert (section.state, printed(section.tagged), groups(section.tagged)) == ("verified", TAGS, [[0, 1]])
 
 
+def test_imported_sections_can_be_searched_for_and_later_ones_get_ids_of_their_own(client, project):
+    before = make_section(project, "Capital 800 fr.")
+    bring_in(client, project, lines({"text": "Forges Müller"}, {"text": "Mines du Nord"}))
+    jobs.run_pending()
+    assert make_section(project, "Capital 900 fr.").pk == before.pk + 3
+    rows = client.get(reverse("sections", args=[project.pk]), {"q": "muller"}).context["rows"]
+    assert [row["section"].text for row in rows] == ["Forges Müller"]
+
+
 def test_labels_are_mapped_or_left_out(client, project):
     bring_in(client, project, LINKED["ours.jsonl"], type="capital", label0="chg-amount", label1="")
     section = Section.objects.get()

@@ -75,6 +75,7 @@ class Command(WorkbenchCommand):
                 port=options["port"],
                 threads=8,
                 max_request_body_size=settings.MAX_UPLOAD_BYTES,
+                recv_bytes=1 << 18,  # with the default of 8 kB, a large upload is mostly turns of the event loop
                 asyncore_use_poll=True,  # select() fails once an upload has over a thousand files open
                 **behind_proxy(),
             )
