@@ -12,19 +12,18 @@ import argparse
 import json
 import os
 import shutil
-import socket
 import sqlite3
 import statistics
 import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fill import PASSWORD
+from installation import Machine
 from playwright.sync_api import Browser, Page, sync_playwright
+from servers import free_ports
 
 WATCH = """() => {
   const shown = () => document.querySelector("[data-section-id]")?.dataset.sectionId, old = shown();
@@ -48,28 +47,19 @@ LOADED = "performance.getEntries().filter(r => !r.name.endsWith('.jpg')).reduce(
 @contextmanager
 def workbench(size: int) -> Iterator[tuple[str, Path]]:
     """A running workbench with so many sections of one type, or with the demo: its address and its database."""
-    with tempfile.TemporaryDirectory() as folder, socket.socket() as probe:
-        environment = os.environ | {"WORKBENCH_DATA": folder, "WORKBENCH_ADMIN_PASSWORD": PASSWORD, "DATABASE_URL": ""}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, port = Path(scratch), next(free_ports(8760))
+        settings = {"WORKBENCH_ADMIN_PASSWORD": PASSWORD}
+        machine = Machine(folder, folder / "log", settings, "start", "--no-browser", "--port", str(port))
         if size:
             # The same number of verified sections at every size, so that rounds differ only in how many they score.
             shape = ["--sections", str(size), "--type", "capital", "--verified", str(min(0.05, 50 / size))]
-            command = [sys.executable, str(Path(__file__).with_name("fill.py")), folder, *shape]
-            subprocess.run(command, env=environment, stdout=sys.stderr, check=True)
-        probe.bind(("127.0.0.1", 0))
-        address = probe.getsockname()
-        probe.close()
-        command = [sys.executable, "-m", "workbench", "start", "--no-browser", "--port", str(address[1])]
-        server = subprocess.Popen(command, env=environment)
+            machine.run(Path(__file__).with_name("fill.py"), folder / "data", *shape).check_returncode()
+        machine.start()
         try:
-            while server.poll() is None:
-                with socket.socket() as knock:
-                    if not knock.connect_ex(address):
-                        break
-                time.sleep(0.2)
-            yield f"http://127.0.0.1:{address[1]}", Path(folder, "workbench.sqlite3")
+            yield f"http://127.0.0.1:{port}", folder / "data" / "workbench.sqlite3"
         finally:
-            server.terminate()
-            server.wait()
+            machine.stop()
 
 
 def query(database: Path, statement: str) -> list[tuple[int]]:
