@@ -1,4 +1,4 @@
-"""Time `workbench tag` against the yardstick, as whole processes, and the learning in a round.
+"""Time `workbench tag` against the yardstick, as whole processes.
 
 The sections are the capital corpus over and over, each time with other amounts, counts and years.
 """
@@ -13,13 +13,9 @@ import time
 from pathlib import Path
 from random import Random
 
-from reference import arguments, corpus, head, plain, row, yardstick
+from reference import arguments, corpus, head, row
 
-from annotation.presets import load_preset, load_starter
-from annotation.text import SectionData, TaggedText
-from learning.core.scoring import score_sections
-from learning.core.selection import choose
-from learning.core.training import train
+from annotation.text import TaggedText
 
 NUMBER = re.compile(r"\d{1,3}(?:\.\d{3})+|(?<=19)[0-5]\d\b|\d+(?= mill)")
 WORKBENCH = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
@@ -63,30 +59,10 @@ def tagging(reference: Path, texts: list[str]) -> None:
             row(f"`tag`, {title}", *ours, theirs[0] / ours[0])
 
 
-def rounds(reference: Path, sections: list[TaggedText], texts: list[str]) -> None:
-    head(f"A round: 50 verified, {len(texts):,} open, no database", "Processor seconds", "Share of the yardstick's")
-    paper, began = yardstick(reference), time.process_time()
-    list(paper.tag(paper.train(plain(sections[:50])), plain(map(TaggedText, texts))))
-    theirs = time.process_time() - began
-    row("yardstick", theirs, "100%")
-    tagset = next(tagset for tagset in load_preset("desfosses").types if tagset.id == "capital")
-    starter = load_starter("desfosses", "capital")
-    earlier = train(tagset, sections[:45], starter=starter)
-    for title, old in ("after an earlier round", earlier), ("the first, which cross-validates", None):
-        began = time.process_time()
-        evidence = old.evidence_on(sections[:50]) if old else ()
-        model = train(tagset, sections[:50], starter=starter, unlabelled=texts, evidence=evidence, language="fr")
-        scored = score_sections(model, [SectionData(tagged=TaggedText(text)) for text in texts])
-        choose(texts, [section.tagged.confidence or 0 for section, _ in scored], [s.text for s in sections[:50]], 30)
-        ours = time.process_time() - began
-        row(title, ours, f"{ours / theirs:.0%}")
-
-
 if __name__ == "__main__":
     parser = arguments(__doc__)
-    parser.add_argument("--sizes", type=int, nargs=2, default=[20_000, 4000], metavar=("TAGGED", "OPEN"))
+    parser.add_argument("--sizes", type=int, nargs="+", default=[20_000])
     options = parser.parse_args()
-    capital = corpus(options.reference, "capital")
-    tagging(options.reference, varied(capital, options.sizes[0]))
-    print()
-    rounds(options.reference, capital, varied(capital, options.sizes[1]))
+    for size in options.sizes:
+        tagging(options.reference, varied(corpus(options.reference, "capital"), size))
+        print()

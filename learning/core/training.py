@@ -19,6 +19,7 @@ from learning.engines.words import learn_lexicon
 
 LEXICON_TEXTS = 1000
 STARTER_HALVED_AT = 15  # verified sections
+RULES_HALVED_AT = 8
 LEAST_WORTH = 0.1  # of a starter example or an accepted section, where a verified one is worth 1
 MOST_ACCEPTED = 30_000  # characters. More are alike, and only slow the round
 FOLDS = 5
@@ -49,6 +50,7 @@ def train(
     """
     verified = [section for section in verified if section.text.strip()]
     share = STARTER_HALVED_AT / (STARTER_HALVED_AT + len(verified))
+    worth = max(share**2, LEAST_WORTH)
     supplement = [*_faded(starter, share), *_some(accepted, seed)]
     sections = [*verified, *supplement]
     labels = sorted({span.label for section in sections for span in section.spans})
@@ -66,12 +68,12 @@ def train(
         seed,
         options or {},
         progress,
-        max(share**2, LEAST_WORTH),
+        worth,
     )
     kind = engine_class(engine)
 
     def tagger(trained: Engine, part: Lesson) -> Tagger:
-        rules = 1 + 5 * 30 / (30 + len(verified)) if lists_persons(labels) else 0
+        rules = 1 + 5 * RULES_HALVED_AT / (RULES_HALVED_AT + len(verified)) if lists_persons(labels) else 0
         return Tagger(labels, trained, _fit_linker(linker, tagset, part), rules)
 
     known = {item.truth.text: item for item in evidence}
