@@ -3,6 +3,7 @@
 from django.db.models import Count, Q, QuerySet
 
 from annotation.models import Audit, Revision, SectionType, State
+from annotation.records.checks import holds_true
 from annotation.signals import round_due
 from annotation.text import TaggedText
 
@@ -10,18 +11,20 @@ from annotation.text import TaggedText
 def findings(tagged: TaggedText) -> object:
     """What would reach a dataset. Mending the OCR between two tags changes nothing of it; mending a digit does."""
     fields = [(span.label, tagged.printed(span), span.typed) for span in tagged.spans]
-    return fields, {frozenset(record.spans) for record in tagged.records or () if len(record.spans) > 1}
+    # Marking a figure as authorised, only resolved or another company's takes it out of the panel.
+    records = {(frozenset(record.spans), holds_true(record)) for record in tagged.records or ()}
+    return fields, {(spans, holds) for spans, holds in records if len(spans) > 1 or not holds}
 
 
 def close_audits(revision: Revision) -> None:
-    """Judge an audited suggestion by what the person made of it. A flag leaves the question open."""
+    """Judge an audited suggestion by people's latest word, which may undo a hasty Enter. A flag decides nothing."""
     if revision.state not in (State.VERIFIED, State.EXCLUDED):
         return
     section_type = revision.section.type
-    for audit in Audit.objects.filter(section=revision.section, right=None).select_related("suggestion"):
+    for audit in Audit.objects.filter(section=revision.section).select_related("suggestion"):
         suggested = section_type.tagset.merged(audit.suggestion.tagged) if section_type else audit.suggestion.tagged
         audit.right = revision.state == State.VERIFIED and findings(suggested) == findings(revision.tagged)
-        audit.revision = revision
+        audit.revision = audit.revision or revision  # its place among the audits and corrections
         audit.save()
         if section_type and not audit.right:
             # Acceptance tightens in a round, and should not wait for further corrections to start one.

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from annotation.models import Audit, Lease, Revision, Section, SectionType, State, Suggestion
+from annotation.models import Lease, Revision, Section, SectionType, State, Suggestion
 from annotation.models.sections import BOXES, as_json
 from annotation.services.revisions import StaleRevision, save_revision
 from annotation.services.sections import add_sections, interpret_section, storable, summary
@@ -54,7 +54,7 @@ def split_section(
         raise InputError(_("That would cut a tag in two. Select a word outside it, or shorten the tag first."))
     following = section.document.sections.filter(position__gt=section.position).order_by("position").first()
     position = (section.position + following.position) / 2 if following else section.position + 1
-    withdraw([section])
+    withdraw([section], author)
     return (
         succeed([first], author, section.type, section.heading, section.position),
         succeed([second], author, second_type, heading or section.heading * (second_type == section.type), position),
@@ -67,7 +67,7 @@ def merge_sections(first: Section, second: Section, author: User) -> Section:
     if neighbour(first, after=True) != second:
         raise InputError(_("Only sections that follow each other in one entry can be merged."))
     seam = " " if second.heading in ("", first.heading) else f" {second.heading} "
-    withdraw([first, second])
+    withdraw([first, second], author)
     return succeed([whole(first), seam, whole(second)], author, first.type, first.heading, first.position)
 
 
@@ -76,7 +76,7 @@ def retype_section(section: Section, author: User, section_type: SectionType | N
     """Give a section another type. Tags that this has no label for stay behind, in the history."""
     if section_type == section.type:
         raise InputError(_("The section already has this type."))
-    withdraw([section])
+    withdraw([section], author)
     return succeed([whole(section)], author, section_type, section.heading, section.position)
 
 
@@ -103,10 +103,14 @@ def retire(sections: Sequence[Section]) -> None:
     Lease.objects.filter(section__in=sections).delete()
 
 
-def withdraw(sections: Sequence[Section]) -> None:
+def withdraw(sections: Sequence[Section], author: User) -> None:
     """Retire sections that a person found wrongly cut, which is a mistake of any that the machine had accepted."""
+    for section in sections:
+        if section.audits.exists():
+            # Audits are dated by the revision that decides them.
+            verdict = section.revision or save_revision(section, author, section.tagged, 0, state=State.QUEUED)
+            section.audits.update(right=False, revision=verdict)
     retire(sections)
-    Audit.objects.filter(section__in=sections, right=None).update(right=False)
 
 
 def succeed(

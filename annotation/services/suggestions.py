@@ -48,7 +48,12 @@ def publish(section_type: SectionType, model: str, verdicts: Sequence[Verdict]) 
         if not model:
             free = free.filter(suggestion=None)  # with nothing to put in their place, imported suggestions stay
         before = dict(free.select_for_update().values_list("pk", "state"))
-        verdicts = [verdict for verdict in verdicts if verdict.section_id in before]
+        drafted = set(Draft.objects.filter(section__in=list(before)).values_list("section", flat=True))
+        verdicts = [
+            unaccepted(verdict) if verdict.section_id in drafted else verdict
+            for verdict in verdicts
+            if verdict.section_id in before
+        ]
         Suggestion.objects.bulk_create(suggestion for pk, suggestion in suggestions.items() if pk in before)
         update_sections([row_of(verdict, suggestions.get(verdict.section_id)) for verdict in verdicts])
         Audit.objects.bulk_create(
@@ -58,6 +63,11 @@ def publish(section_type: SectionType, model: str, verdicts: Sequence[Verdict]) 
             and random.random() < section_type.audit_share
         )
         prune(list(before))
+
+
+def unaccepted(verdict: Verdict) -> Verdict:
+    """Someone who has begun to correct a section has found fault with it, however sure the machine is."""
+    return verdict._replace(state=State.WAITING) if verdict.state == State.ACCEPTED else verdict
 
 
 def row_of(verdict: Verdict, suggestion: Suggestion | None) -> tuple[object, ...]:

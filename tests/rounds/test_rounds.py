@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from annotation.models import Audit, Job, Section, State
 from annotation.services import queue
 from annotation.services.jobs import run_pending
+from annotation.services.restructure import split_section
 from annotation.services.revisions import save_revision
 from annotation.text import TaggedText, tagged
 from learning.core.linking import MinimumDistance
@@ -141,6 +142,12 @@ def test_a_failed_audit_tightens_acceptance_and_a_passed_one_does_not(audited, h
     run_pending()
     assert audited.type.rounds.last().accept_at == 0.95
     assert not audited.type.sections.filter(state="accepted", confidence__lt=0.95).exists()
+
+
+def test_audits_that_end_in_a_split_count_as_failures_and_rounds_go_on(audited, historian):
+    for audit in Audit.objects.all()[:2]:
+        split_section(audit.section, historian, len("Ventes "), None)
+    assert audited.round().accept_at == 0.975
 
 
 def test_accepted_sections_are_learned_from_only_when_asked(trained):

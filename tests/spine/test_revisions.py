@@ -2,11 +2,12 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from msgspec.structs import replace
 
 from annotation.models import Audit, Draft, Job, Lease, Revision, Section, SectionType, State, Suggestion
 from annotation.services.revisions import StaleRevision, save_revision
 from annotation.services.suggestions import Verdict, place_audits, publish
-from annotation.text import InputError, tagged
+from annotation.text import InputError, Record, tagged
 from tests.factories import make_section, suggested_section, verified_section
 
 RAISED = "Porté {en [1951|chg-date] à [640.000|chg-amount] [fr|currency]}."
@@ -93,3 +94,24 @@ def test_an_audit_freezes_its_suggestion_and_joins_the_queue(project):
 def test_an_audit_is_judged_by_what_would_reach_a_dataset(project, historian, markup, right):
     save_revision(audited(project), historian, tagged(markup), 0)
     assert Audit.objects.get().right is right
+
+
+@pytest.mark.parametrize(("level", "right"), [("issued", True), ("authorised", False)])
+def test_an_audit_fails_if_the_figure_proves_not_to_be_the_issued_capital(project, historian, level, right):
+    marked = replace(tagged(RAISED), records=(Record((0, 1, 2), {"capital": level}),))
+    save_revision(audited(project), historian, marked, 0)
+    assert Audit.objects.get().right is right
+
+
+def test_an_audit_passed_in_haste_fails_when_the_person_goes_back_and_mends_it(project, historian):
+    section = audited(project)
+    save_revision(section, historian, tagged(RAISED), 0)
+    save_revision(section, historian, tagged(RAISED.replace("640", "840")), 1)
+    assert Audit.objects.get().right is False
+
+
+def test_a_section_that_someone_has_begun_to_correct_is_not_accepted(project, historian):
+    begun, other = suggested_section(project, RAISED), suggested_section(project, RAISED)
+    Draft.objects.create(section=begun, user=historian, based_on=0, data="{}")
+    begun, other = rescore(begun, State.ACCEPTED), rescore(other, State.ACCEPTED)
+    assert (begun.state, begun.rank is None, other.state) == (State.WAITING, False, State.ACCEPTED)
