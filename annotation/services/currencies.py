@@ -7,7 +7,9 @@ from django.utils.translation import gettext as _
 from annotation.models import Project
 from annotation.records import Currency, default_currencies
 from annotation.records.words import fold
+from annotation.services.tagsets import read_project_anew
 from annotation.text import InputError
+from annotation.wording import worded
 
 RESTATED_BY_EACH = ("Mark", "RM", "DM")
 
@@ -35,7 +37,7 @@ def save_currency(project: Project, unit: Currency) -> None:
         if other := taken.get(fold(form)) or (form in unit.forms and shared.get(fold(form))):
             raise InputError(
                 _("“%(form)s” already names %(other)s. If it can mean both, list it as a shared form in both.")
-                % {"form": form, "other": other.title or other.code}
+                % {"form": form, "other": worded(other).title or other.code}
             )
     _store(project, units | {unit.code: unit})
 
@@ -44,7 +46,7 @@ def save_currency(project: Project, unit: Currency) -> None:
 def remove_currency(project: Project, code: str) -> None:
     units = currencies_of(Project.objects.select_for_update().get(pk=project.pk))
     if later := next((unit for unit in units.values() if unit.follows == code), None):
-        raise InputError(_("%(later)s replaced this currency. Change that first.") % {"later": later.title})
+        raise InputError(_("%(later)s replaced this currency. Change that first.") % {"later": worded(later).title})
     units.pop(code, None)
     if not units:
         raise InputError(_("A project needs at least one currency."))
@@ -55,3 +57,4 @@ def _store(project: Project, units: dict[str, Currency]) -> None:
     project.currencies = msgspec.to_builtins(list(units.values()))
     project.units = tuple(units.values())
     project.save(update_fields=["currencies"])
+    read_project_anew(project)

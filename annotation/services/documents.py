@@ -22,9 +22,11 @@ from annotation import reading, sectioning
 from annotation.models import Audit, Document, Draft, Entry, Job, Page, Project, Section, SectionType, SourceFile
 from annotation.models.sections import as_json
 from annotation.services import jobs
+from annotation.services.companies import start_comparing
 from annotation.services.cutting import store_cut
 from annotation.services.local_copies import LocalCopy, local_copy
 from annotation.services.sections import storable
+from annotation.services.tagsets import read_project_anew
 from annotation.signals import round_due
 from annotation.text import InputError
 
@@ -77,6 +79,14 @@ def add_document(document: Document, files: Sequence[File], by: User | None) -> 
         SourceFile.objects.bulk_create(stored)
         start_reading(document)
     return document
+
+
+@transaction.atomic
+def save_edition(document: Document) -> None:
+    """Store a corrected title or year. The year dates the present capital and bears on currencies and checks."""
+    document.save(update_fields=["title", "year"])
+    read_project_anew(document.project)
+    start_comparing(document.project)
 
 
 def store_file(document: Document, file: File, checksum: str) -> SourceFile:

@@ -33,6 +33,7 @@ from annotation.services.revisions import as_persons
 from annotation.services.search import index_sections
 from annotation.services.sections import batches, summary
 from annotation.services.suggestions import WAITING_RANK, prune, update_sections
+from annotation.services.tagsets import reopen_untagged
 from annotation.signals import round_due
 from annotation.text import SectionData
 
@@ -211,6 +212,8 @@ class Writer:
             if key not in types:
                 types[key] = add_type(project, tagset)
             elif new := [label for label in tagset.labels if label.id not in types[key].tagset.kinds]:
+                if not types[key].labels:
+                    reopen_untagged(types[key])
                 types[key].labels += msgspec.json.decode(as_json(new))
                 types[key].save(update_fields=["labels"])
         return types

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from annotation.models import Draft, Job, Revision, Section, SectionType, Suggestion
+from annotation.models import Draft, Job, Project, Revision, Section, SectionType, State, Suggestion
 from annotation.models.sections import as_json
 from annotation.presets import Label, Shape, TagSet, load_starter
 from annotation.services import jobs
@@ -20,6 +20,7 @@ from annotation.services.suggestions import update_sections
 from annotation.signals import round_due
 from annotation.text import InputError
 from annotation.text.folding import searchable
+from annotation.wording import worded
 
 UNLABELLED = re.compile(r"\[([^\[\]|]+)\]")
 RESERVED = ("link",)  # how engines and other tools' files write records
@@ -32,13 +33,13 @@ def new_id(title: str, taken: Sequence[str], fallback: str) -> str:
 
 
 def rename_type(section_type: SectionType, title: str) -> None:
-    check_distinct(title, [kind.title for kind in section_type.project.types.exclude(pk=section_type.pk)])
+    check_distinct(title, [kind.tagset for kind in section_type.project.types.exclude(pk=section_type.pk)])
     section_type.title = title
     section_type.save(update_fields=["title"])
 
 
-def check_distinct(title: str, others: Sequence[str]) -> None:
-    if title.casefold() in (other.casefold() for other in others):
+def check_distinct(title: str, others: Sequence[TagSet | Label | Shape]) -> None:
+    if title.casefold() in (each.title.casefold() for other in others for each in (other, worded(other))):
         raise InputError(_("There is already one called “%(title)s”. Choose another name.") % {"title": title})
 
 
@@ -53,10 +54,28 @@ def _editing(section_type: SectionType) -> Iterator[tuple[dict[str, Label], dict
         section_type.shapes = msgspec.json.decode(as_json(list(shapes.values())))
         section_type.save(update_fields=["labels", "shapes"])
         vars(section_type).pop("tagset", None)
+        if labels and not before.labels:
+            reopen_untagged(section_type)
         if _meaning(section_type.tagset) != _meaning(before):
-            key = f"recheck:{section_type.pk}"
-            jobs.enqueue(recheck, section_type.project, key=key, queue="data", type_id=section_type.pk)
-            round_due.send(SectionType, section_type=section_type)
+            read_anew(section_type)
+
+
+def reopen_untagged(section_type: SectionType) -> None:
+    """What was verified while the type had no labels is a checked text, not a finding that there is nothing to tag."""
+    section_type.sections.filter(state=State.VERIFIED).update(state=State.QUEUED, rank=-1, reason="returned")
+
+
+def read_anew(section_type: SectionType) -> None:
+    """Have values read and checked again, which may withdraw an acceptance."""
+    key = f"recheck:{section_type.pk}"
+    jobs.enqueue(recheck, section_type.project, key=key, queue="data", type_id=section_type.pk)
+    round_due.send(SectionType, section_type=section_type)
+
+
+def read_project_anew(project: Project) -> None:
+    for section_type in project.types.all():
+        if section_type.labels:
+            read_anew(section_type)
 
 
 def _meaning(tagset: TagSet) -> object:
@@ -83,9 +102,9 @@ def save_label(section_type: SectionType, label: Label) -> str:
         else:
             label = replace(label, id=new_id(label.title, [*labels, *RESERVED], "label"))
         others = [other for other in labels.values() if other.id != label.id and not other.retired]
-        check_distinct(label.title, [other.title for other in others])
+        check_distinct(label.title, others)
         if holder := next((other for other in others if label.key and other.key == label.key), None):
-            facts = {"key": label.key, "title": holder.title or holder.id}
+            facts = {"key": label.key, "title": worded(holder).title or holder.id}
             raise InputError(_("The key %(key)s belongs to “%(title)s”. Choose another.") % facts)
         examples = (UNLABELLED.sub(lambda found: f"[{found[1]}|{label.id}]", example) for example in label.examples)
         labels[label.id] = replace(label, examples=tuple(examples))
@@ -142,7 +161,7 @@ def save_shape(section_type: SectionType, shape: Shape) -> str:
             shape = replace(shape, id=new_id(shape.title, list(shapes), "record"))
         for label_id in shape.labels:
             _known(labels, label_id)
-        check_distinct(shape.title, [other.title for other in shapes.values() if other.id != shape.id])
+        check_distinct(shape.title, [other for other in shapes.values() if other.id != shape.id])
         shapes[shape.id] = shape
     return shape.id
 

@@ -1,5 +1,6 @@
 """Uploading documents and watching them being read."""
 
+from copy import copy
 from typing import Any
 
 from django import forms
@@ -22,6 +23,7 @@ from annotation.services import documents as service
 from annotation.services import imports, jobs
 from annotation.services.import_plan import Choices
 from annotation.text import InputError
+from annotation.wording import worded_text
 
 
 class ManyFilesInput(forms.FileInput):
@@ -53,6 +55,12 @@ class UploadForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["language"].required = True
+
+
+class EditionForm(forms.ModelForm):
+    class Meta:
+        model = Document
+        fields = ["title", "year"]
 
 
 def accept(request: Request, document: Document, files: list[Any]) -> str:
@@ -90,18 +98,27 @@ def documents(request: Request, pk: int) -> HttpResponse:
 
 
 def document(request: Request, pk: int) -> HttpResponse:
-    shown = fetch(request.user, Document, pk)
+    changing = request.method == "POST"
+    shown = fetch(request.user, Document, pk, Role.ADMIN if changing else Role.VIEWER)
+    # A copy, since a form writes even refused values into its instance.
+    form = EditionForm(request.POST if changing else None, instance=copy(shown))
+    if form.is_valid():
+        service.save_edition(form.instance)
+        messages.success(request, _("Saved. Values and checks are worked out again; frozen datasets stay as they are."))
+        return redirect("document", pk)
     job = jobs.latest_job(service.reading_key(shown))
+    types = shown.sections.exclude(type=None).values_list("type__key", "type__title").annotate(Count("pk"))
     context = {
         "project": shown.project,
         "document": shown,
+        "form": form,
         "job": job,
         "page_count": shown.pages.count(),
         "read_count": shown.pages.filter(read=True).count(),
         "failed_pages": shown.pages.exclude(error="").only("name", "error"),
         "companies": shown.entries.filter(kind=Entry.Kind.COMPANY, retired=False).count(),
         "aliases": shown.entries.filter(kind=Entry.Kind.ALIAS, retired=False).count(),
-        "types": shown.sections.exclude(type=None).values_list("type__title").annotate(Count("pk")).order_by("type"),
+        "types": [(worded_text(key, title), count) for key, title, count in types.order_by("type")],
     }
     return render(request, "annotation/document.html", context)
 

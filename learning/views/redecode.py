@@ -19,7 +19,9 @@ class Choices(msgspec.Struct):
 
 @endpoint
 def redecode(request: Request, pk: int) -> object:
-    from learning.services.versions import model_in_use  # loads NumPy, which a start should not wait for
+    # These load NumPy, which a start should not wait for.
+    from learning.services.training import teachable
+    from learning.services.versions import model_in_use
 
     section_type = fetch(request.user, Section, pk, Role.HISTORIAN).type
     choices = body(request, Choices)
@@ -27,7 +29,7 @@ def redecode(request: Request, pk: int) -> object:
     if model is None or section_type is None:
         return None
     fixed = [span for span in choices.tagged.spans if span.confidence is None]
-    return section_type.tagset.merged(model.redecode(choices.tagged, fixed, choices.cleared))
+    return teachable(model.redecode(choices.tagged, fixed, choices.cleared), section_type.tagset)
 
 
 urlpatterns = [path("review/<int:pk>/redecode/", redecode)]

@@ -152,3 +152,10 @@ def test_only_admins_change_a_tag_set_but_members_read_it(project, historian, ou
             assert post(name, user=user, title="Mine", kind="text").status_code == status
         assert client_of(user).post(reverse("tagsets", args=[project.pk]), {"title": "Mine"}).status_code == status
     assert "Workers" in client_of(historian).get(reverse("tagset", args=[staff.pk])).text
+
+
+def test_a_text_saved_before_its_type_had_labels_is_not_taken_to_hold_nothing(project, historian):
+    kind = create_type(project, "Output")
+    verified_section(project, "40 000 tonnes", historian, type=kind.key)
+    save_label(kind, Label("", "count", "Tonnes"))
+    assert [(each.state, each.rank) for each in kind.sections.all()] == [("queued", -1)]

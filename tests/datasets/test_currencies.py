@@ -1,7 +1,8 @@
 import pytest
 
-from annotation.models import Project
+from annotation.models import Project, Section
 from annotation.services.currencies import currencies_of
+from annotation.services.jobs import run_pending
 from tests.factories import verified_section
 
 DUCAT = {"code": "ducat", "title": "Ducat", "forms": "ducats, Duk."}
@@ -21,6 +22,16 @@ def test_an_added_currency_is_read_in_the_next_export(project, admin, client_of,
     post("new-currency", DUCAT)
     assert b",4000,ducat," in client_of(admin).get(f"/projects/{project.pk}/records.csv").getvalue()
     assert "ducats, Duk." in client_of(admin).get(f"/projects/{project.pk}/currencies/").text
+
+
+def test_a_change_of_the_list_has_sections_checked_and_scored_again(project, admin, post):
+    project.types.exclude(key="capital").update(labels=[])
+    verified_section(project, "{[4.000|last-amount] [DUK|currency]}", admin)
+    assert Section.objects.get().failed == "|unreadable|"
+    post("new-currency", DUCAT)
+    assert project.jobs.filter(queue="rounds").delete()[0] == 1
+    run_pending()
+    assert Section.objects.get().failed == ""
 
 
 def test_every_default_currency_is_saved_unchanged_by_its_own_form(project, admin, client_of, post):

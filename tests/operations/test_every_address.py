@@ -20,13 +20,13 @@ PAGES = {
     "outsider outsider": """. accounts/password/ accounts/tokens/ api/ review/ review/next/ review/leases/
         review/unskip/""",
     "viewer viewer": """projects/*/ projects/*/learning/ types/*/learning/thresholds/ types/*/learning/round/
-        types/*/models/ documents/*/ documents/*/pages/*.jpg documents/*/pages/*/ documents/*/pages/*/tables/*.csv
+        types/*/models/ documents/*/pages/*.jpg documents/*/pages/*/ documents/*/pages/*/tables/*.csv
         documents/*/tables/ documents/*/tables.zip review/*/ review/*/open/ review/*/check/ review/*/discard/
         review/*/guide/ review/*/similar/ review/*/history/ review/*/compare/ projects/*/sections/
         projects/*/sections/count/ entries/*/ projects/*/agreement/ projects/*/export/ projects/*/datasets/
         projects/*/records.csv datasets/*/ datasets/*/files/*/ cite/*/ projects/*/companies/ companies/*/
         projects/*/currencies/""",
-    "viewer admin": "types/*/learning/ projects/*/documents/ projects/*/tag-sets/ types/*/tag-set/",
+    "viewer admin": "types/*/learning/ documents/*/ projects/*/documents/ projects/*/tag-sets/ types/*/tag-set/",
     "historian historian": """review/*/redecode/ review/*/draft/ review/*/save/ review/*/skip/ review/*/restore/
         review/*/source/ review/*/fix/ sections/*/settle/ projects/*/companies/compare/ matches/*/ companies/*/join/*/
         entries/*/take-out/""",

@@ -17,6 +17,7 @@ from annotation.services.local_copies import local_copy
 from annotation.services.projects import create_project
 from annotation.services.revisions import save_revision
 from annotation.services.watch import Watch
+from tests.factories import make_document, verified_section
 from tests.reading.samples import saved, scan
 
 FIRST = "Talheimer Pumpenwerk G. m. b. H.,\nTalheim, Uferweg 3.\nGründung: 1904.\nKapital: RM 80 000.—\n"
@@ -251,3 +252,16 @@ def test_scans_wait_for_tesseract_and_are_read_once_it_is_there(upload, admin, c
     read_everything()
     assert "Gründung: 1904." in [line.text for line in Page.objects.get().content.lines]
     assert client_of(admin).get(f"{address}/pages/0.jpg")["Content-Type"] == "image/jpeg"
+
+
+def test_an_admin_corrects_a_mistyped_year_after_work_has_begun(project, admin, client_of):
+    book, client = make_document(project, year=1837, language="de"), client_of(admin)
+    verified_section(project, "{[1904|ini-startdate]}", admin, type="constitution")
+    assert Section.objects.get().failed == "|after-edition|"
+    assert client.post(reverse("document", args=[book.pk]), {"title": "Handbuch", "year": 19370}).context["form"].errors
+    client.patch(f"/api/documents/{book.pk}/", {"title": "Handbuch"}, content_type="application/json")
+    assert list(Document.objects.values_list("title", "year")) == [("Handbuch", 1837)]
+    client.post(reverse("document", args=[book.pk]), {"title": "Handbuch", "year": 1937})
+    Job.objects.filter(queue="rounds").delete()
+    jobs.run_pending()
+    assert (Document.objects.get().year, Section.objects.get().failed) == (1937, "")

@@ -16,7 +16,7 @@ from annotation.models import Document, Job, Project, Role
 from annotation.presets import load_preset
 from annotation.services import documents, jobs
 from annotation.text import InputError
-from annotation.views.documents import UploadForm, scan
+from annotation.views.documents import EditionForm, UploadForm, scan
 from annotation.views.pages import download_tables
 from workbench.api.jobs import JobOut, latest
 from workbench.api.routing import Count, Download, Given, Routes, Shown, checked
@@ -52,6 +52,11 @@ class DocumentIn(Given):
     fresh_ocr: bool = False
 
 
+class DocumentChange(Given):
+    title: str | UnsetType = UNSET
+    year: int | UnsetType | None = UNSET
+
+
 class DocumentQuery(Given):
     year: Count | UnsetType = UNSET
 
@@ -76,6 +81,14 @@ def upload_document(request: Request, project: Project, upload: DocumentIn) -> D
 
 @route("GET", "documents/<int:pk>/", Role.VIEWER, DocumentOut)
 def get_document(request: Request, document: Document) -> Document:
+    return document
+
+
+@route("PATCH", "documents/<int:pk>/", Role.ADMIN, DocumentOut)
+def change_document(request: Request, document: Document, body: DocumentChange) -> Document:
+    """Values and checks are worked out again. Frozen datasets stay as they are."""
+    facts = {"title": document.title, "year": document.year} | body.as_data()
+    documents.save_edition(checked(EditionForm(facts, instance=document)).instance)
     return document
 
 
