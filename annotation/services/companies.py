@@ -53,6 +53,13 @@ def compare_new_entries(project: Project) -> None:
         start_comparing(project)
 
 
+def number_new_entries(project: Project) -> None:
+    """For an export that cannot wait for the comparison, which then follows."""
+    if has_new_entries(project):
+        start_comparing(project)
+        issue_numbers(project)
+
+
 def compare(job: Job) -> None:
     project = job.project
     issue_numbers(project)

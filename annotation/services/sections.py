@@ -6,8 +6,10 @@ from typing import TypeVar
 
 from annotation.models import Document, Entry, FirstReading, Section, SectionType, State
 from annotation.models.sections import as_json
-from annotation.records import doubtful_ranges, interpret
+from annotation.records import doubtful_ranges, founding_date, interpret
+from annotation.records.interpretation import FOUNDING
 from annotation.records.results import Context, Failure, Interpretation
+from annotation.records.tables import REVIEWED
 from annotation.sectioning.entry import CutEntry, CutSection
 from annotation.services.search import index_texts
 from annotation.text import TaggedText, WordBox
@@ -68,20 +70,30 @@ def new_section(entry: Entry, cut: CutSection, section_type: SectionType | None)
     )
 
 
-def context_of(section: Section) -> Context:
+def context_of(section: Section, founded: str | None = None) -> Context:
     # Once a person has compared the digits with the scan, the OCR's doubts no longer count.
     doubtful = () if section.state == State.VERIFIED else tuple(map(tuple, section.doubtful))
     # Through the type, which the sections of a round share, so that the project is fetched once.
     currencies = section.type.project.units if section.type else ()
     document = section.document
-    return Context(document.language, document.year, None, doubtful, section.heading, currencies)
+    return Context(document.language, document.year, founded, doubtful, section.heading, currencies)
 
 
-def interpret_section(section: Section, tagged: TaggedText) -> Interpretation:
+def founding_of(entry: Entry) -> str | None:
+    """The founding date that a dataset of reviewed sections takes "A l'origine" to mean."""
+    reviewed = entry.sections.filter(state__in=REVIEWED).order_by("position")
+    for section in reviewed.select_related("type__project", "document", "revision", "suggestion"):
+        tagset = section.type.tagset if section.type else None
+        if tagset and FOUNDING in tagset.kinds and (date := founding_date(section.tagged, tagset, context_of(section))):
+            return date
+    return None
+
+
+def interpret_section(section: Section, tagged: TaggedText, founded: str | None = None) -> Interpretation:
     """Values, rows and failed checks of these tags on this section."""
     if section.type is None:
         return Interpretation((None,) * len(tagged.spans), (), ())
-    return interpret(tagged, section.type.tagset, context_of(section))
+    return interpret(tagged, section.type.tagset, context_of(section, founded))
 
 
 def barred(codes: Iterable[str]) -> str:
