@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
+from django.utils.translation import gettext as _
 
 from annotation.access import Request, projects_of
 from annotation.models import Project, Role, Token
@@ -70,7 +71,8 @@ def account_named(name: str) -> User:
     try:
         User._meta.get_field("username").clean(name, None)
     except ValidationError:
-        raise InputError(f"“{name[:150]}” is not a user name. Use letters, digits and @ . + - _ only.") from None
+        problem = _("“%(name)s” is not a user name. Use letters, digits and @ . + - _ only.")
+        raise InputError(problem % {"name": name[:150]}) from None
     name = User.normalize_username(name)
     return User.objects.filter(username__iexact=name).first() or User.objects.create_user(name)
 

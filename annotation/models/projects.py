@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.presets import TagSet
 from annotation.records import Currency
+from annotation.wording import worded, worded_text
 
 SHARE = [MinValueValidator(0), MaxValueValidator(1)]
 LINKERS = {"link-tag": _("As learned from corrections"), "minimum-distance": _("By nearness in the text")}
@@ -81,9 +82,15 @@ class SectionType(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.title
+        """The title in the reader's language."""
+        return worded_text(self.key, self.title)
 
     @cached_property
     def tagset(self) -> TagSet:
         shared = {name: getattr(self, name) for name in TagSet.__struct_fields__}
         return msgspec.convert(shared | {"id": self.key}, TagSet)
+
+    @property
+    def worded(self) -> TagSet:
+        """The tag set in the reader's language, to show and never to store."""
+        return worded(self.tagset)

@@ -61,9 +61,9 @@ class SectionFilter(forms.Form):
         self.authors = dict(User.objects.filter(people | Q(is_superuser=True)).values_list("username", "pk"))
         choices: dict[str, Any] = {
             "state": State.choices,
-            "type": [(key, kind.title) for key, kind in self.types.items()],
+            "type": [(key, str(kind)) for key, kind in self.types.items()],
             "document": [(pk, document.title) for pk, document in self.documents.items()],
-            "label": [(kind.title, offered) for kind in self.types.values() if (offered := self._labels(kind.tagset))],
+            "label": [(str(kind), offered) for kind in self.types.values() if (offered := self._labels(kind.worded))],
             "author": [(name, name) for name in sorted(self.authors)],
             "failed": [("any", _("Any check")), *((code, CHECK_TITLES.get(code, code)) for code in MESSAGES)],
         }

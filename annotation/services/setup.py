@@ -102,7 +102,7 @@ def create_type(project: Project, title: str) -> SectionType:
     title = " ".join(title.split())
     if not title:
         raise InputError(_("Type a name for the new section type."))
-    taken = dict(project.types.values_list("key", "title"))
+    taken = {kind.key: kind.tagset for kind in project.types.all()}
     check_distinct(title, list(taken.values()))
     return add_type(project, TagSet(new_id(title, list(taken), "type"), title))
 

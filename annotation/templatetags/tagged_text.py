@@ -10,6 +10,7 @@ from annotation.presets import TagSet
 from annotation.records.agreement import Reading
 from annotation.text import TaggedText
 from annotation.text.edit import changes
+from annotation.wording import ATTRIBUTES, worded
 
 register = template.Library()
 
@@ -37,12 +38,17 @@ def runs(text: str, start: int, end: int, changed: list[tuple[int, int]]) -> Ite
     yield text[start:end], False
 
 
+@register.filter
+def attribute(term: str) -> str:
+    """The name or a value of a record's attribute."""
+    return str(ATTRIBUTES.get(term, term))
+
+
 @register.inclusion_tag("annotation/glossed.html")
 def glossed(tagged: TaggedText, tagset: TagSet | None, other: TaggedText | None = None) -> dict[str, Any]:
     """The text with its labels and record letters. Where it differs from `other`, that is marked."""
-    labels = {
-        label.id: (place % 10, label.title or label.id) for place, label in enumerate(tagset.labels if tagset else ())
-    }
+    titles = worded(tagset).titles if tagset else {}
+    labels = {label: (place % 10, title) for place, (label, title) in enumerate(titles.items())}
     differing = differing_tags(tagged, other) if other else set()
     changed = [now for _, now in changes(other.text, tagged.text)] if other else []
     records = list(enumerate(tagged.records or ()))

@@ -7,6 +7,7 @@ from typing import Any
 from django import template
 from django.template.defaultfilters import floatformat
 from django.urls import reverse
+from django.utils.formats import get_format
 from django.utils.html import format_html
 
 from annotation.access import role_in
@@ -49,7 +50,7 @@ def percent(share: float | None) -> str:
 
 @register.filter
 def amount(number: Decimal | int, unit: str = "") -> str:
-    return shown(Decimal(number), unit)
+    return shown(Decimal(number), unit).replace(".", get_format("DECIMAL_SEPARATOR"))
 
 
 @register.inclusion_tag("annotation/job.html")

@@ -18,6 +18,7 @@ from annotation.presets import LANGUAGES
 from annotation.records import Currency
 from annotation.services import currencies as service
 from annotation.text import InputError
+from annotation.wording import unworded, worded
 
 
 class FormsField(forms.CharField):
@@ -61,7 +62,7 @@ class CurrencyForm(forms.Form):
 
 def currencies(request: Request, pk: int) -> HttpResponse:
     project = fetch(request.user, Project, pk)
-    units = service.currencies_of(project).values()
+    units = [worded(unit) for unit in service.currencies_of(project).values()]
     return render(request, "annotation/currencies.html", {"project": project, "units": units})
 
 
@@ -70,21 +71,22 @@ def currency(request: Request, pk: int, code: str = "") -> HttpResponse:
     units = service.currencies_of(project)
     if code and code not in units:
         raise Http404
-    form = CurrencyForm(request.POST or None, initial=asdict(units[code]) if code else None)
+    shown = worded(units[code]) if code else None
+    form = CurrencyForm(request.POST or None, initial=asdict(shown) if shown else None)
     form.fields["code"].disabled = bool(code)
-    others = [(unit.code, unit.title) for unit in units.values() if unit.code != code]
+    others = [(unit.code, worded(unit).title) for unit in units.values() if unit.code != code]
     form.fields["follows"].choices = [("", "—"), *others]  # type: ignore[attr-defined]
     if form.is_valid():
         unit = convert(form.cleaned_data, Currency)
         try:
             if not code and unit.code in units:
                 raise InputError(_("A currency with this code exists. Change that one, or choose another code."))
-            service.save_currency(project, unit)
+            service.save_currency(project, unworded(unit, units[code]) if code else unit)
         except InputError as error:
             form.add_error(None, str(error))
         else:
             return redirect("currencies", pk)
-    return render(request, "annotation/currency.html", {"project": project, "form": form, "unit": units.get(code)})
+    return render(request, "annotation/currency.html", {"project": project, "form": form, "unit": shown})
 
 
 @require_POST

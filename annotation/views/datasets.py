@@ -22,7 +22,7 @@ from annotation.records.error_rate import wilson_interval
 from annotation.records.tables import REVIEWED
 from annotation.services import datasets as service
 from annotation.services import jobs
-from annotation.services.companies import compare_new_entries
+from annotation.services.companies import compare_new_entries, number_new_entries
 from annotation.services.selection import STATUSES, Selection, coverage, records_ccks, records_csv, tagged_types
 from annotation.text import InputError
 
@@ -40,7 +40,7 @@ class SelectionForm(forms.Form):
     """An address that names no type, document or status means the usual ones. The page's own form says `chosen`."""
 
     def __init__(self, project: Project, data: QueryDict) -> None:
-        types = {kind.pk: kind.title for kind in tagged_types(project)}
+        types = {kind.pk: str(kind) for kind in tagged_types(project)}
         documents = {book.pk: book.edition for book in project.documents.all()}
         statuses = {
             state.value: state.label if state in REVIEWED else _("%(status)s (unreviewed)") % {"status": state.label}
@@ -66,9 +66,17 @@ class NameForm(forms.Form):
     name = forms.CharField(label=_("Name of this version"), max_length=100)
 
 
-def _contents(included: list[tuple[str, str, int]], left_out: list[tuple[str, int]]) -> dict[str, Any]:
+def _worded_titles(project: Project, rows: list[Any]) -> list[Any]:
+    """Rows that begin with a section type's stored title, with that title in the reader's language."""
+    titles = {kind.title: str(kind) for kind in project.types.all()}
+    return [(titles.get(title, title), *rest) for title, *rest in rows]
+
+
+def _contents(
+    project: Project, included: list[tuple[str, str, int]], left_out: list[tuple[str, int]]
+) -> dict[str, Any]:
     by_type: dict[str, list[tuple[State, int]]] = {}
-    for title, status, count in included:
+    for title, status, count in _worded_titles(project, included):
         by_type.setdefault(title, []).append((State(status), count))
     return {
         "included": list(by_type.items()),
@@ -79,7 +87,7 @@ def _contents(included: list[tuple[str, str, int]], left_out: list[tuple[str, in
 
 def _preview(project: Project, selection: Selection) -> dict[str, Any]:
     found = coverage(project, selection)
-    return _contents([(*key, count) for key, count in found.included.items()], found.left_out.most_common())
+    return _contents(project, [(*key, count) for key, count in found.included.items()], found.left_out.most_common())
 
 
 def _file_name(*parts: str) -> str:
@@ -107,6 +115,7 @@ def download_records(request: Request, pk: int) -> HttpResponseBase:
 
 
 def records_response(project: Project, selection: Selection, *, for_excel: bool, layout: str) -> StreamingHttpResponse:
+    number_new_entries(project)
     if layout == "ccks":
         content, media_type, name = records_ccks(project, selection), "application/json", "ccks.json"
     else:
@@ -137,11 +146,11 @@ def dataset(request: Request, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"project": shown.project, "dataset": shown, "job": jobs.latest_job(shown.job_key)}
     if shown.files:
         summary = shown.summary
-        context |= _contents(summary["included"], summary["left_out"])
+        context |= _contents(shown.project, summary["included"], summary["left_out"])
         context["files"] = [(name, *FORMATS[name], shown.files[name]) for name in FORMATS if name in shown.files]
         context["audits"] = [
             (title, done, wrong, *(100 * bound for bound in wilson_interval(wrong, done)))
-            for title, done, wrong in summary["audits"]
+            for title, done, wrong in _worded_titles(shown.project, summary["audits"])
         ]
     return render(request, "annotation/dataset.html", context)
 

@@ -37,7 +37,7 @@ def agreement(request: Request, pk: int) -> HttpResponse:
     figures = []
     for kind in project.types.all():
         if kind.labels:
-            found, titles = doubles.agreement(kind), kind.tagset.titles
+            found, titles = doubles.agreement(kind), kind.worded.titles
             by_label = sorted(found.labels.items(), key=lambda item: (item[1].share, item[0]))
             figures.append((kind, round(kind.double_share * 100, 2), found, [(titles[x], y) for x, y in by_label]))
     context = {
@@ -71,7 +71,7 @@ def release(request: Request, pk: int) -> HttpResponse:
 
 def side(own: Revision, other: Revision, section: Section) -> dict[str, Any]:
     """One reading, and what the other does not share."""
-    tagged, titles = doubles.tags_of(own), section.type.tagset.titles if section.type else {}
+    tagged, titles = doubles.tags_of(own), section.type.worded.titles if section.type else {}
     mine, theirs = Reading(tagged, section.text), Reading(doubles.tags_of(other), section.text)
     return {
         "revision": own,

@@ -17,6 +17,7 @@ from annotation.services import doubles
 from annotation.services.companies import capital_of, entries_with
 from annotation.services.currencies import currencies_of
 from annotation.services.restructure_entries import adjacent_entry
+from annotation.wording import worded
 
 BASES = {
     "printed": _("Printed"),
@@ -69,7 +70,9 @@ def entry(request: Request, pk: int) -> HttpResponse:
         "before": adjacent_entry(shown, after=False),
         "after": adjacent_entry(shown, after=True),
         "sections": [(each, doubles.tags_for(each, request.user)) for each in sections],
-        "panels": [(panel, units.get(panel.unit)) for panel in chart.panels(years)],
+        "panels": [
+            (panel, worded(units[panel.unit]) if panel.unit in units else None) for panel in chart.panels(years)
+        ],
         "stretches": stretches(years),
         "frame": chart,
     }

@@ -77,7 +77,7 @@ class ChoicesForm(forms.Form):
                 widget=forms.RadioSelect,
                 initial=given.trust,
             )
-        groups = [(t.title, [(x.id, x.title or x.id) for x in t.tagset.labels if not x.retired]) for t in types]
+        groups = [(str(t), [(x.id, x.title or x.id) for x in t.worded.labels if not x.retired]) for t in types]
         for at, (name, default) in enumerate(zip(self.names, defaults, strict=True)):
             offered: list[Any] = [("", _("Leave out")), *(group for group in groups if group[1])]
             if default and not any(default == option[0] for group in groups for option in group[1]):
@@ -87,7 +87,7 @@ class ChoicesForm(forms.Form):
     def _ask_about_sections(self, upload: Import, likeliest: str) -> None:
         project, given = upload.project, self.given
         if "" in (upload.preview or {})["types"]:
-            types = dict(project.types.values_list("key", "title"))
+            types = {kind.key: str(kind) for kind in project.types.all()}
             types.setdefault(NEW_TYPE, gettext("A new type of section"))
             self.fields["type"] = forms.ChoiceField(label=_("Type of section"), choices=types, initial=likeliest)
         language = given.language or load_preset(project.preset).language

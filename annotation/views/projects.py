@@ -17,6 +17,7 @@ from annotation.presets import load_preset, preset_names
 from annotation.services.doubles import unsettled
 from annotation.services.projects import create_project
 from annotation.services.queue import offered
+from annotation.wording import worded
 
 
 class ProjectForm(forms.Form):
@@ -74,7 +75,7 @@ def new_project(request: Request) -> HttpResponse:
     if form.is_valid():
         created = create_project(form.cleaned_data["name"], form.cleaned_data["preset"], request.user)
         return redirect("documents", created.pk)
-    presets = sorted(map(load_preset, preset_names()), key=lambda preset: not preset.language)
+    presets = sorted((worded(load_preset(name)) for name in preset_names()), key=lambda preset: not preset.language)
     return render(request, "annotation/new_project.html", {"form": form, "presets": presets})
 
 

@@ -16,7 +16,8 @@ from annotation.services import drafts, queue
 from annotation.services.revisions import check_tags
 from annotation.views.review_json import Id, Work, body, endpoint, owner
 from annotation.views.review_sheet import SECTIONS, sheet, view
-from annotation.views.review_words import ATTRIBUTES, WORDS
+from annotation.views.review_words import WORDS
+from annotation.wording import ATTRIBUTES
 
 # Named in the page, so that the browser fetches them side by side and not one import after another.
 MODULES = sorted(f"js/review/{path.name}" for path in Path(str(find("js/review"))).glob("*.js"))

@@ -32,7 +32,7 @@ def guide(request: Request, pk: int) -> str:
     section = fetch(request.user, SECTIONS, pk)
     labels = [
         (label, [tagged(example) for example in label.examples])
-        for label in (section.type.tagset.labels if section.type else ())
+        for label in (section.type.worded.labels if section.type else ())
         if not label.retired and not label.merged_into
     ]
     return panel(request, "guide", section, labels=labels)

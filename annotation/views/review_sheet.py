@@ -13,7 +13,7 @@ from annotation.models import Draft, Section, State
 from annotation.records import MESSAGES
 from annotation.services import doubles, queue
 from annotation.services.restructure import live_successors
-from annotation.services.sections import interpret_section
+from annotation.services.sections import founding_of, interpret_section
 from annotation.text import TaggedText, WordBox
 from annotation.text.edit import carry_boxes, follow
 from annotation.text.outlines import column_runs
@@ -42,7 +42,7 @@ def sheet(section: Section, user: User, *, may_edit: bool) -> dict[str, Any]:
         "heading": section.heading,
         "source": [document.title, document.year, section.page_number],
         "language": document.language.partition("-")[0],
-        "type": section.type and {"id": section.type_id, "tagset": section.type.tagset},
+        "type": section.type and {"id": section.type_id, "tagset": section.type.worded},
         "state": section.state if told else "",
         "reviewed": bool(revision and (revision.state != State.QUEUED or revision.tagged.spans)),
         "mine": bool(revision and revision.author_id == user.pk),
@@ -68,7 +68,8 @@ def view(section: Section, tagged: TaggedText) -> dict[str, Any]:
         moved, before, section = follow(section.text, tagged.text), section.text, copy(section)
         doubts = [(before[start:end], moved(start, end)) for start, end in section.doubtful]
         section.doubtful = [to for printed, to in doubts if to and tagged.text[to[0] : to[1]] == printed]
-    found = interpret_section(section, tagged)
+    at_founding = any(span.label == "ini-amount" for span in tagged.spans)
+    found = interpret_section(section, tagged, founding_of(section.entry) if at_founding else None)
     return {
         "tagged": replace(tagged, confidence=None),
         "tokens": tokenize(tagged.text),

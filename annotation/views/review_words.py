@@ -2,30 +2,15 @@
 
 from django.utils.translation import gettext_lazy as _
 
-# Why a section was chosen. An audit has no entry, and so reads like the commonest reason.
+# Why a section was chosen. An audit has no entry, and nor have the doubtful picks that surround it in the queue.
 REASONS = {
     "unsure": _("Chosen because these tags have not been confirmed."),
-    "doubtful": _("Chosen because the workbench has doubts about it."),
     "double": _("A second person reads this section, to measure agreement."),
     "returned": _("Back for another look."),
     "check": _("Chosen because a check on its figures fails."),
     "untrained": _("Nothing has been learnt for this type yet. Your first sections will teach it."),
     "typical": _("Chosen because many other sections are worded like it."),
     "new-wording": _("Chosen because its wording is new to the workbench."),
-}
-
-# The presets' attributes of records. A project's own are shown as it spells them.
-ATTRIBUTES = {
-    "capital": _("Capital"),
-    "authorised": _("authorised"),
-    "issued": _("issued"),
-    "paid up": _("paid up"),
-    "step": _("Step"),
-    "resolved": _("resolved"),
-    "effected": _("effected"),
-    "company": _("Company"),
-    "this company's": _("this company's"),
-    "another company's": _("another company's"),
 }
 
 WORDS = {

@@ -22,6 +22,7 @@ from annotation.services import setup as service
 from annotation.services.documents import reading_key, rules_of
 from annotation.text import InputError
 from annotation.views.setup_form import RulesForm
+from annotation.wording import worded_text
 
 
 def number(given: QueryDict, name: str) -> int | None:
@@ -36,9 +37,9 @@ def chosen_book(project: Project, given: QueryDict) -> Document | None:
 
 def titles_of(project: Project) -> dict[str, str]:
     """The project's section types, then those that a preset can lend, which are added once a rule uses them."""
-    own = dict(project.types.values_list("key", "title"))
+    own = {kind.key: str(kind) for kind in project.types.all()}
     spare = service.spare_types(project)
-    return own | {key: tagset.title or key for key, tagset in spare.items()}
+    return own | {key: worded_text(key, tagset.title) or key for key, tagset in spare.items()}
 
 
 def setup(request: Request, pk: int) -> HttpResponse:

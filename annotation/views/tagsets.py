@@ -17,6 +17,7 @@ from annotation.services import tagsets as service
 from annotation.services.setup import create_type
 from annotation.text import InputError, tagged
 from annotation.views.tagset_forms import KINDS, LabelForm, ShapeForm, TitleForm
+from annotation.wording import unworded, worded
 
 Thing = TypeVar("Thing", bound=Label | Shape)
 
@@ -53,10 +54,16 @@ def tagsets(request: Request, pk: int) -> HttpResponse:
 
 def tagset(request: Request, pk: int) -> HttpResponse:
     kind = fetch(request.user, SectionType, pk, role_for(request))
-    form = TitleForm(request.POST or None, initial={"title": kind.title})
-    if carried_out(form, lambda: service.rename_type(kind, form.cleaned_data["title"])):
+    shown = kind.worded
+    form = TitleForm(request.POST or None, initial={"title": shown.title})
+
+    def rename() -> None:
+        if form.has_changed():  # or a translation would take the title's place
+            service.rename_type(kind, form.cleaned_data["title"])
+
+    if carried_out(form, rename):
         return redirect("tagset", pk)
-    titles, labels = kind.tagset.titles, sorted(kind.tagset.labels, key=lambda label: label.retired)
+    titles, labels = shown.titles, sorted(shown.labels, key=lambda label: label.retired)
     read_as = {label.id: titles[label.merged_into or label.id] for label in labels}
     context = {
         "project": kind.project,
@@ -65,14 +72,15 @@ def tagset(request: Request, pk: int) -> HttpResponse:
         "labels": [
             (each, KINDS[each.kind], read_as[each.id], [tagged(text) for text in each.examples]) for each in labels
         ],
-        "shapes": [(each, list(dict.fromkeys(map(read_as.get, each.labels)))) for each in kind.tagset.shapes],
+        "shapes": [(each, list(dict.fromkeys(map(read_as.get, each.labels)))) for each in shown.shapes],
     }
     return render(request, "annotation/tagset.html", context)
 
 
 def label(request: Request, pk: int) -> HttpResponse:
     kind = fetch(request.user, SectionType, pk, Role.ADMIN)
-    shown, action = asked_for(request, kind.tagset.labels, Label("")), request.POST.get("action", "")
+    stored, action = asked_for(request, kind.tagset.labels, Label("")), request.POST.get("action", "")
+    shown = worded(stored)
     actions = {
         "retire": lambda: service.retire_label(kind, shown.id),
         "merge": lambda: service.merge_label(kind, shown.id, request.POST.get("into", "")),
@@ -86,21 +94,22 @@ def label(request: Request, pk: int) -> HttpResponse:
         except InputError as error:
             messages.error(request, str(error))
             return redirect(request.get_full_path())
-    if action or carried_out(form, lambda: service.save_label(kind, form.label())):
+    if action or carried_out(form, lambda: service.save_label(kind, unworded(form.label(), stored))):
         return redirect("tagset", pk)
-    others = [other for other in kind.tagset.labels if other.id != shown.id and not other.retired]
+    others = [other for other in kind.worded.labels if other.id != shown.id and not other.retired]
     context = {"project": kind.project, "type": kind, "label": shown, "form": form, "others": others}
     return render(request, "annotation/label.html", context)
 
 
 def shape(request: Request, pk: int) -> HttpResponse:
     kind = fetch(request.user, SectionType, pk, Role.ADMIN)
-    shown = asked_for(request, kind.tagset.shapes, Shape("", ()))
+    stored = asked_for(request, kind.tagset.shapes, Shape("", ()))
+    shown = worded(stored)
     if "delete" in request.POST:
         service.delete_shape(kind, shown.id)
         return redirect("tagset", pk)
-    form = ShapeForm(request.POST or None, kind.tagset, shown)
-    if carried_out(form, lambda: service.save_shape(kind, form.shape())):
+    form = ShapeForm(request.POST or None, kind.worded, shown)
+    if carried_out(form, lambda: service.save_shape(kind, unworded(form.shape(), stored))):
         return redirect("tagset", pk)
     context = {"project": kind.project, "type": kind, "shape": shown, "form": form}
     return render(request, "annotation/shape.html", context)

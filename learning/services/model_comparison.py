@@ -31,7 +31,7 @@ def compare_versions(one: ModelVersion, other: ModelVersion) -> Comparison:
     ones, others = ([section_type.tagset.merged(guess) for guess in model.predict(texts)] for model in models)
     rest = slice(len(unseen), None)
     differing = [
-        (section, differences(first, second, section_type.tagset))
+        (section, differences(first, second, section_type.worded))
         for section, first, second in zip(sections, ones[rest], others[rest], strict=True)
         if not entirely_right(first, second)
     ]

@@ -81,7 +81,7 @@ def thresholds_shown(section_type: SectionType, version: ModelVersion | None) ->
 
 def mistakes_shown(section_type: SectionType, version: ModelVersion | None) -> dict[str, Any]:
     report = msgspec.convert(version.report if version else {}, Report)
-    tagset = section_type.tagset
+    tagset = section_type.worded
     labels = {label.id: label.title or label.id for label in tagset.labels}
     shapes = {shape.id: shape.title or shape.id for shape in tagset.shapes}
     # Saving a disputed section again, changed or not, is a person's answer.

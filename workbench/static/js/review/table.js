@@ -17,6 +17,8 @@ import {
 } from "./state.js";
 
 const NUMBERS = ["amount", "count"];
+// To a French or German eye, 1.125 is over a thousand.
+const DECIMAL_SIGN = (0.5).toLocaleString(document.documentElement.lang)[1];
 
 /** Until the server has read the values, the rows show what is printed. */
 function unreadRows(work) {
@@ -32,7 +34,7 @@ function unreadRows(work) {
 function shown({ label, value, printed }) {
   if (value == null) return printed;
   return NUMBERS.includes(labelOf(label).kind)
-    ? value.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f"))
+    ? value.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f")).replace(".", DECIMAL_SIGN)
     : value;
 }
 
