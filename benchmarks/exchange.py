@@ -79,7 +79,8 @@ def time_theirs(yardstick: Any, tasks: list[Any], exported: list[Any], config: s
         json.dumps(tasks)
         importing["s"] -= time.perf_counter() - start  # the client's encoding, which the workbench's time leaves out
         exporting = yardstick.bench_export(server, project, 1, [("json", "JSON", "true")])["json"]
-        _, taken = server.project("Ours", exported, config=config)
+        ours = server.api("POST", "/api/projects/", json={"title": "Ours", "label_config": config}).json()["id"]
+        taken = server.api("POST", f"/api/projects/{ours}/import", json=exported).json()
         assert taken["task_count"] == taken["prediction_count"] == len(exported), taken
     finally:
         server.stop()
