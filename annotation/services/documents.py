@@ -2,8 +2,6 @@
 
 import errno
 import hashlib
-import shutil
-import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -17,6 +15,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from annotation import reading, sectioning
 from annotation.models import Audit, Document, Draft, Entry, Job, Page, Project, Section, SectionType, SourceFile
@@ -31,7 +30,6 @@ from annotation.signals import round_due
 from annotation.text import InputError
 
 AT_A_TIME = 4  # pages that a worker takes for itself
-OCR_BYTES = 100 * 2**20  # of temporary files, for the pages in hand
 
 
 def reading_key(document: Document) -> str:
@@ -49,6 +47,7 @@ def originals_of(document: Document) -> str:
 def add_document(document: Document, files: Sequence[File], by: User | None) -> Document:
     """Store an unsaved document with its files, and have it read. Files that the project already has are left out."""
     fresh: dict[str, File] = {}
+    repeats = []
     for file in files:
         digest = hashlib.sha256()
         for chunk in file.chunks():
@@ -57,15 +56,16 @@ def add_document(document: Document, files: Sequence[File], by: User | None) -> 
         earlier = SourceFile.objects.filter(document__project=document.project, checksum=checksum).first()
         if earlier:
             known = {"name": file.name, "title": earlier.document.title}
-            document.problems.append(_("%(name)s was already uploaded, in “%(title)s”.") % known)
+            repeats.append((gettext_noop("%(name)s was already uploaded, in “%(title)s”."), known))
         elif checksum in fresh:
             twins = {"name": file.name, "twin": fresh[checksum].name}
-            document.problems.append(_("%(name)s is the same file as %(twin)s.") % twins)
+            repeats.append((gettext_noop("%(name)s is the same file as %(twin)s."), twins))
         else:
             fresh[checksum] = file
     if not fresh:
-        raise InputError(" ".join(document.problems) or _("Choose at least one file."))
+        raise InputError(" ".join(_(said) % facts for said, facts in repeats) or _("Choose at least one file."))
 
+    document.problems += [said % facts for said, facts in repeats]  # stored, so not in the uploader's language
     document.added_by = by
     document.save()
     try:
@@ -197,8 +197,8 @@ def store_page(page: Page, result: reading.ReadPage | InputError) -> int:
     """Return 0 if the page is gone, or a worker that was taken for dead has stored it meanwhile."""
     unread = Page.objects.filter(pk=page.pk, read=False)
     if isinstance(result, InputError):
-        if shutil.disk_usage(tempfile.gettempdir()).free < OCR_BYTES:  # no fault of the page: it stays unread
-            raise OSError(errno.ENOSPC, "No space left on device", tempfile.gettempdir())
+        if jobs.short_of_space():  # no fault of the page: it stays unread
+            raise OSError(errno.ENOSPC, "No space left on device")
         return unread.update(read=True, error=storable(str(result)))
     name = f"{folder_of(page.document)}/pages/{page.index}.jpg"
     image = default_storage.save(name, ContentFile(result.image)) if result.image else ""

@@ -3,6 +3,7 @@ import re
 import lxml.html
 import pytest
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import translation
 from playwright.sync_api import expect
@@ -137,6 +138,17 @@ def test_exports_are_the_same_in_every_language(project, admin, speaking, langua
         english, other = (speaking(each).get(address).getvalue() for each in ("en", language))
         assert other == english
         assert re.search(rb"last.amount", other)
+
+
+def test_a_repeated_file_is_refused_in_the_readers_language_and_noted_in_english(project, speaking):
+    def upload(*names):
+        files = [SimpleUploadedFile(name, b"CAPITAL : 3 millions de NF.") for name in names]
+        fields = {"files": files, "title": "Annuaire", "language": "fr"}
+        return speaking("fr").post(reverse("documents", args=[project.pk]), fields)
+
+    upload("a.txt", "b.txt")
+    assert project.documents.get().problems == ["b.txt is the same file as a.txt."]
+    assert "c.txt a déjà été déposé" in upload("c.txt").text
 
 
 @pytest.mark.django_db(transaction=True)
