@@ -63,5 +63,5 @@ def _phrases(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     near, gist = Neighbours(batch.bounds), words.gist[word]
     parts = [near.shift(gist, offset) for offset in range(3)]
     keys, phrase = np.unique([keys_of(size, *parts[:size]) for size in (1, 2, 3)], return_inverse=True)
-    pairs = np.unique(batch.section * len(keys) + phrase)
+    pairs, _ = np.unique(batch.section * len(keys) + phrase, return_counts=True)  # sorts, which beats hashing here
     return np.divmod(pairs, max(len(keys), 1))

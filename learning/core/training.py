@@ -118,7 +118,7 @@ def _some(accepted: Sequence[TaggedText], seed: int) -> list[TaggedText]:
 def _fit_linker(name: LinkerName, tagset: TagSet, lesson: Lesson) -> Linker | None:
     if name == "succession" or (name == "link-tag" and tells_of_personnel(lesson.labels)):
         return Succession(lesson.labels)
-    linked = [section for section in [*lesson.verified, *lesson.supplement] if section.records]
+    linked = [one for one in [*lesson.verified, *lesson.supplement] if one.spans and one.records is not None]
     if name == "link-tag" and linked:
         return LinkTag.fit(linked, lesson.labels, lesson.lexicon)
     # With no links to learn from, the record shapes are all that is known about them.

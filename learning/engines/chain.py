@@ -105,6 +105,7 @@ def fit_chain(groups: Sequence[Group], states: np.ndarray, bounds: np.ndarray, s
     for table, entries in (weights, learned.state_features), (transitions, learned.transitions):
         for (row, column), weight in entries.items():
             table[int(row), int(column)] = weight
-    transitions[:, np.bincount(states, minlength=size) == 0] = -12
-    used = weights.any(axis=1)
-    return Chain(keys[used], weights[used], transitions)
+    # crfsuite knows only the states that it has seen. Left at zero, the others would be as likely as any.
+    unseen = np.bincount(states, minlength=size) == 0
+    transitions[:, unseen], weights[:, unseen] = -12, -1
+    return Chain(keys, weights, transitions)

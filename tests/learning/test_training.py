@@ -33,6 +33,11 @@ def test_with_no_known_links_the_record_shapes_link_and_without_shapes_the_links
     assert train(TagSet(""), unlinked).predict([UNSEEN])[0].records is None
 
 
+def test_tags_that_people_leave_out_of_records_are_not_linked():
+    [guess] = train(TAGSET, [replace(section, records=()) for section in sales(6)]).predict([UNSEEN])
+    assert (len(guess.spans), guess.records) == (6, ())
+
+
 def test_touching_chinese_tags_of_one_label_stay_apart():
     names = ["张伟", "王芳", "李强", "赵敏"]
     model = train(TagSet(""), [tagged(f"[{name}|name]任[董事|post][经理|post]。") for name in names])
