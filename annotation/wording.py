@@ -43,7 +43,8 @@ def built_in() -> frozenset[tuple[str, str]]:
     presets = [load_preset(name) for name in preset_names()]
     tagsets = [tagset for preset in presets for tagset in preset.types]
     things: list[Preset | TagSet | Label | Shape | Currency] = [*presets, *tagsets, *default_currencies()]
-    things += [part for tagset in tagsets for part in (*tagset.labels, *tagset.shapes)]
+    for tagset in tagsets:
+        things += [*tagset.labels, *tagset.shapes]
     return frozenset((_id(thing), text) for thing in things for text in _texts(thing).values())
 
 
