@@ -11,9 +11,8 @@ PASSWORD = "a long phrase for tests"
 
 
 def environment(folder, **more):
-    inherited = {
-        key: value for key, value in os.environ.items() if key not in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL")
-    }
+    ours = ("DJANGO_", "DATABASE_URL", "WORKBENCH_")
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
     return inherited | {"WORKBENCH_DATA": str(folder / "data"), "WORKBENCH_ADMIN_PASSWORD": PASSWORD} | more
 
 

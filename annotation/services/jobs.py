@@ -6,6 +6,8 @@ Job row decides who runs it, so a task that is lost is sent again and one that a
 
 import errno
 import logging
+import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -27,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 2
 MAX_ATTEMPTS = 5
+LEAST_FREE_BYTES = 100 * 2**20
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 in_hand: list[Job] = []  # what this process is running
@@ -112,6 +115,11 @@ def may_pass(problem: Exception) -> bool:
     return full or offline or isinstance(problem, OperationalError | InterfaceError)
 
 
+def short_of_space() -> bool:
+    """Tesseract and crfsuite do not say when their temporary files fill the disk: they only fail."""
+    return shutil.disk_usage(tempfile.gettempdir()).free < LEAST_FREE_BYTES
+
+
 @task(queue_name="data")
 def run_job(job_id: int) -> None:
     job = claim(job_id)
@@ -127,14 +135,14 @@ def run_job(job_id: int) -> None:
             import_string(job.function)(job, **job.arguments)
     except Stopped:
         pass
-    except InputError as problem:
-        state, error = Job.State.FAILED, str(problem)
     except Exception as problem:
-        if may_pass(problem) and job.attempt < MAX_ATTEMPTS:
+        if (may_pass(problem) or short_of_space()) and job.attempt < MAX_ATTEMPTS:
             logger.warning("Job %s (%s) will be tried again: %s", job.pk, job.key, problem)
             return  # its heartbeat has stopped, as if its worker had died
-        logger.exception("Job %s (%s) failed", job.pk, job.key)
-        state, error = Job.State.FAILED, f"{type(problem).__name__}: {problem}"
+        state, error = Job.State.FAILED, str(problem)
+        if not isinstance(problem, InputError):
+            logger.exception("Job %s (%s) failed", job.pk, job.key)
+            error = f"{type(problem).__name__}: {error}"
     finally:
         in_hand.remove(job)
     outcome = state if held(job).update(state=state, error=error) else "stopped"

@@ -151,7 +151,8 @@ def test_an_upgrade_is_preceded_by_a_backup_that_this_version_restores(tmp_path)
 
 def test_verify_names_each_fault(project, admin):
     revision = verified_section(project, CAPITAL, admin).revision
-    page, source = add_page(project.documents.get(), 0), add_file(project)
+    add_page(project.documents.get(), 0)
+    page, source = Page.objects.get(), add_file(project)
     Page.objects.update(source={"name": "a", "file": "a", "content": {"kind": "text"}})
     assert list(verify()) == []
     default_storage.delete(page.image.name)

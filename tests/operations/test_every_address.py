@@ -3,6 +3,7 @@
 import re
 
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
@@ -48,6 +49,7 @@ API_WITHOUT_OBJECT = {
     "GET api/presets/": "outsider",
     "GET api/projects/": "outsider",
     "POST api/projects/": "owner",
+    "POST api/projects/import/": "owner",
 }
 SECRET = "Confidential"
 
@@ -101,14 +103,19 @@ def things_of(project, admin):
         "index": 0,
         "number": 1,
         "format_name": "parquet",
-        "code": "DEM",
+        "code": "NF",
     }
 
 
 def outcome(client, method, address):
     with transaction.atomic():
         cookies = client.cookies.copy()
-        response = client.generic(method, address, "", "application/x-www-form-urlencoded")
+        if (method, address) == ("POST", "/api/projects/"):  # these two look at the body first
+            response = client.post(address, {"name": "New", "preset": "blank"}, "application/json")
+        elif (method, address) == ("POST", "/api/projects/import/"):
+            response = client.post(address, {"file": ContentFile(b"PK", name="a.zip")})
+        else:
+            response = client.generic(method, address, "", "application/x-www-form-urlencoded")
         client.cookies = type(client.cookies)(cookies)
         content = response.getvalue()
         transaction.set_rollback(True)
@@ -117,7 +124,7 @@ def outcome(client, method, address):
     return {403: "refused", 404: "not found", 405: "no such method"}.get(response.status_code, "served"), content
 
 
-def test_every_address_keeps_to_the_roles(furnished, admin, historian, viewer, outsider, client_of, settings):
+def test_every_address_keeps_to_the_roles(furnished, admin, historian, viewer, outsider, client_of):
     furnished.name = SECRET
     furnished.save()
     request_export(furnished)
@@ -143,4 +150,4 @@ def test_every_address_keeps_to_the_roles(furnished, admin, historian, viewer, o
                 expected = allowed if allowed == "no such method" else "not found" if hidden else "refused"
                 if answer != expected or (hidden and SECRET.encode() in content):
                     faults.append(f"{method} {address}: {rank} is {answer}")
-    assert faults == []
+    assert not faults, "\n".join(faults)

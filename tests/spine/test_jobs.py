@@ -152,3 +152,10 @@ def test_a_queue_that_is_down_fails_no_request_and_loses_no_job(project, monkeyp
     Job.objects.update(dispatched=timezone.now() - timedelta(minutes=1))
     keep_watch(0)
     assert DBTaskResult.objects.count() == 1
+
+
+def test_no_failure_is_final_while_the_disk_is_full(project, monkeypatch):
+    monkeypatch.setattr(jobs, "LEAST_FREE_BYTES", 2**60)
+    ask(project, refuse)
+    jobs.run_pending()
+    assert jobs.latest_job("k").active
