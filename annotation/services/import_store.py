@@ -54,7 +54,7 @@ STANDING = (
 KEPT, UNCHANGED = "kept", "unchanged"
 
 Edition = tuple[str, str, int | None]  # title, language, year
-Standing = tuple[object, ...]
+Standing = tuple[Any, ...]
 
 
 class Row(Struct, array_like=True, gc=False):
@@ -176,7 +176,7 @@ def insert(model: type[Model], fields: str, rows: Iterable[Sequence[Any]]) -> No
         )
         for field in rest
     )
-    columns = [connection.ops.quote_name(field.column) for field in (*named, *rest)]
+    columns = [connection.ops.quote_name(str(field.column)) for field in (*named, *rest)]
     statement = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
         cursor.executemany(statement, [(*row, *defaults) for row in rows])
@@ -281,7 +281,7 @@ class Writer:
         signed = (Revision.Origin.IMPORT.value, author and author.pk, author.get_username() if author else "")
         self.counts.update(row.state for row in rows.values())
         self.touched.update(row.type for row in rows.values())
-        named = [(*standings[pk][:2], pk, row) for pk, row in rows.items()]
+        named = [(standings[pk][0], standings[pk][1], pk, row) for pk, row in rows.items()]
         insert(
             Revision,
             "id section version state data note box_data origin author author_name",
