@@ -22,6 +22,7 @@ class Starter(Struct, frozen=True, forbid_unknown_fields=True):
     parts: dict[str, list[str]] = {}
     once: list[str] = []  # parts that are drawn once for each text, such as a name that it repeats
     borrow: dict[str, str] = {}  # a record with the first label but not the second shares that of the record before
+    borrow_next: dict[str, str] = {}  # or that of the record after
 
 
 def expand(starter: Starter) -> list[TaggedText]:
@@ -46,15 +47,19 @@ def expand(starter: Starter) -> list[TaggedText]:
     for number in range(starter.count):
         kept.update({part: fill(draw.choice(starter.parts[part])) for part in starter.once})
         markup = fill(starter.texts[number % len(starter.texts)])
-        examples.append(_share(tagged(SECOND_STOP.sub(r"\1", markup).strip()), starter.borrow))
+        example = tagged(SECOND_STOP.sub(r"\1", markup).strip())
+        if example.records:
+            records = _share(example, example.records, starter.borrow)
+            example = replace(example, records=_share(example, records[::-1], starter.borrow_next)[::-1])
+        examples.append(example)
     return examples
 
 
-def _share(example: TaggedText, borrow: dict[str, str]) -> TaggedText:
+def _share(example: TaggedText, given: tuple[Record, ...], borrow: dict[str, str]) -> tuple[Record, ...]:
     records: list[Record] = []
-    for record in example.records or ():
+    for record in given:
         labels = {example.spans[index].label for index in record.spans}
         wanted = {borrow[label] for label in labels & borrow.keys()} - labels
         lent = [index for last in records[-1:] for index in last.spans if example.spans[index].label in wanted]
-        records.append(Record((*lent, *record.spans)))
-    return replace(example, records=tuple(records))
+        records.append(Record(tuple(sorted((*lent, *record.spans)))))
+    return tuple(records)

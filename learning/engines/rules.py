@@ -13,7 +13,7 @@ from learning.core.batch import Batch
 from learning.core.states import states_of
 
 CAPITAL = "[A-ZÀ-ÖØ-Þ]"
-PIECE = re.compile(r"[^,;:()\s][^,;:()]*")
+PIECE = re.compile(r"(?!\.\s)[^,;:()\s](?:(?!(?<=[a-z]{3})\.\sStellv\w*\.?:)[^,;:()])*")
 LAST_STOP = re.compile(r"\.(?:\s\d+)?\s*$")  # a stray page number may follow
 ABBREVIATED = re.compile(r"(?:(?<![\w'])\w|/\w{1,4}|\b(?:jun|sen|[JjS]r|Wwe|Co|Ges|Pres|Sec|Treas|Vors|Sa|Br))$")
 AND = re.compile(r"\s(?:et|und|u\.|and)\s")
@@ -21,10 +21,11 @@ TITLE = re.compile(
     r"""(?:(?:
         (?:le\s)?(?:comte|comtesse|vicomte|baron|marquis|duc|prince|général|colonel|amiral|docteur)
         |vte|cte|me|sir|lord|dr\.?|direktor|bankier|senator|fabrikant|ingenieur|major|rentier|notar|professor
+        |syndikus|oberst|hauptmann|(?:general|oberst)(?:leutnant|major)
         |[\w.-]{2,}(?:rat|direktor|meister|anwalt|besitzer|assessor|minister|präsident|sekretär)
         |[\w.-]*(?:konsul|kaufmann|architekt)
         |(?:[\w.-]*(?:ing|dir|bes|anw|mstr|kons|kfm)|prof|geh|kaufm|col|gen|hon|capt|jur|phil|med|rer|pol|sc|techn)\.
-        |(?-i:R\.-A\.(?=\s\w\w+\.?\s)|[ae]\.\s?[Dh]\.|E\.\s?h\.|h\.\s?c\.)
+        |(?-i:R(?:\.-)?A\.(?=\s\w\w+\.?\s)|[ae]\.\s?[Dh]\.|E\.\s?h\.|h\.\s?c\.)
     )(?:\s+|$))+""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -32,9 +33,9 @@ OFFICE = re.compile(
     r"""(?:(?:
         (?:vice|sous)?\s?-?\s?(?:pr[ée]sident|gouverneur|direct(?:eur|or)|secr[ée]taire|administrateur|gérant)s?
         |(?:suppléant|titulaire|adjoint|censeur|délégué|honoraire|conseiller|membre)s?|général|adm|secr
-        |vors(?:itzender|itzer)?|stellv(?:ertreter|ertr)?|betriebsführer|geschäfts(?:führer|leiter)
+        |(?:ehren)?vors(?:itzender|itzer)?|stellv(?:ertreter|ertr)?|betriebsführer|prok(?:urist)?|geschäfts(?:führer|leiter)
         |(?:vice-)?pres|sec(?:retary|s|y)?|treas(?:urer)?|chairman(?:\sof\s(?:the\s)?board)?|cashier|auditor
-        |comptroller|asst|gen\.\smgr|counsel
+        |comptroller|asst|(?:gen\.\s)?mgr|manager|counsel|exec|\d(?:st|nd|rd)(?=\svice)|trust\sofficer|actuary
     )\b\.?(?:\s(?:and|&|et)\b)?[\s-]*+)+""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -47,24 +48,34 @@ FIRM = re.compile(
 )
 REMARK = re.compile(  # a post held elsewhere, or a maiden name
     r"""[\w-]*(?:dir\.|dire[ck]t|pr[éeä]sident|inspect|mitgl|inhaber|secrétaire|conseiller)\S*+\s(?:\S+\s){0,3}
-    (?:(?:de[rs]?|du|au|à)\s|d')|geb\.""",
+    (?:(?:de[rs]?|du|au|à)\s|d')|geb\.|i\.\s?Fa\.""",
     re.VERBOSE | re.IGNORECASE,
 )
-SUFFIX = re.compile(r"(?:^|\s)((?:jun|sen|[JjSs]r|Wwe|2nd|3rd)\b\.?)$")
+SUFFIX = re.compile(
+    r"(?:^|\s)((?:jun|sen|[JjSs]r|Wwe|2nd|3rd|I{1,3}(?!\.)|V\.?\s?D\.?\s?I)\b\.?|(?:geb\.|verw\.|genannt)\s.+)$"
+)
+STREET = re.compile(
+    r"\S*(?:\s\S+)?(?:[Ss]tr\.|[Ss]traße|[Ww]eg|[Pp]latz|[Aa]llee|[Gg]asse|[Dd]amm|[Rr]ing)\s?\d[\w/ .-]*"
+)
+# What follows a first name that shares a family name: "Ernst, Otto u. Karl Trebbach".
+SIBLINGS = re.compile(rf"(?:,\s{CAPITAL}[\w.]+){{0,6}}{AND.pattern}")
 TOWN = re.compile(
-    rf"(?:(?:Bad|New|San|Los|St\.)\s)?{CAPITAL}(?:\.|[\w.]{{2,}})(?:-\s?[\w.]+)*(?:\s?/\s?\S+|\s(?:[abi]\.|am|bei|im)\s?.+)?"
+    rf"(?:(?:Bad|New|San|Los|St\.)\s)?{CAPITAL}(?:\.|[\w.']{{2,}}|(?=-))(?:-\s?[\w.]+)*"
+    r"(?:(?:\s[NOSWC]{1,2})?\s\d\d?|\s?/\s?\S+|\s(?:[abi]\.|am|bei|im)\s?.+)?"
 )
 STATE = re.compile(r"[A-Z]\.(?:\s?[A-Z]\.)?|(?:Mass|Mich|Ill|Pa|Cal|Conn|Md|Mo|Va|Wis|Ind|Minn)\.")
 ADDRESS = re.compile(
-    r"(?:(?:MM|Mmes?|Mlle|Mrs?|Frau|Frl|Wwe?|Brüder|Gebr|und|et|and)\b\.?\s*|représentée?\spar\s(?:M\.\s)?)+"
+    r"(?:(?:MM|Mmes?|Mlle|Mrs?|Frau|Fr(?=\.\sW\w*we)|Frl|Wwe?|Witwe|verw|Brüder|Gebr|und|et|and)\b\.?\s*|représentée?\spar\s(?:M\.\s)?)+"
 )
 MONSIEUR = re.compile(
     r"(?:\S{0,2}\s|\W+)??(?:M\.?M[.,]?\s|M[.,]\s(?=\S))|\W+"
 )  # with what OCR left of a heading's colon
 INITIALS = re.compile(rf"(?:(?:{CAPITAL}[a-z]{{0,5}}\.|[A-Z1](?=[\s.-])\.?)[\s-]*)+(?=\S)")
-PARTICLE = re.compile(r"(?<!\S)(?:(?:de|du|des|von|v\.|[Vv]an|ter|zu|Le|La|Freiherr|Frhr\.|Graf)\s|d['’])")
+PARTICLE = re.compile(r"(?<!\S)(?:(?:de|du|des|vo[nm]|v\.|[Vv]an|ter|zu|Le|La|Freiherr|Frhr\.|Graf)\s|d['’])")
 LAST_WORD = re.compile(r"\S+(?:\s?-\s\S+)*$")
-NOBODY = re.compile(r"(?:Die|Der|The|Le\s[a-z]\w+|La\s[a-z]\w+|wie|sonst\.|Mitgl\w*\.?)(?:\s|$)|[\W\d]*$|\d+\s[a-z]")
+NOBODY = re.compile(
+    r"(?:Die|Der|The|Le\s[a-z]\w+|La\s[a-z]\w+|Sohn|Söhne|Kommanditisten|\w+e\sMitglieder|Ehefrau|wie|sonst\.|Mitgl\w*\.?)(?:\s|$)|[\W\d]*$|\d+\s[a-z]"
+)
 
 Tag = tuple[int, int, str]
 
@@ -92,6 +103,8 @@ def read_persons(text: str, labels: Collection[str]) -> TaggedText:
             (last if last and not text.startswith(":", end) else waiting).append((start, end, "position"))
         elif TITLE.fullmatch(piece):
             (last or waiting).append((start, end, "title"))
+        elif not french and STREET.fullmatch(piece):
+            continue
         elif last and not french and (place := _residence(text, start, end, last)):
             last.append(place)
         elif last and (before == "(" or REMARK.match(piece) or SUFFIX.match(piece)):
@@ -129,7 +142,7 @@ def _residence(text: str, start: int, end: int, member: list[Tag]) -> Tag | None
         if bracket or STATE.fullmatch(text, start, end):
             return member.pop()[0], end + (bracket and text[end : end + 1] == ")"), "residence"
     elif member[-1][2] != "given-name" and text[start - 1] != "(" and TOWN.fullmatch(text, start, end):
-        return None if SUFFIX.match(text[start:end]) or AND.match(text, end) else (start, end, "residence")
+        return None if SUFFIX.match(text[start:end]) or SIBLINGS.match(text, end) else (start, end, "residence")
     return None
 
 
@@ -142,7 +155,7 @@ def _name(text: str, start: int, end: int, french: bool) -> Iterator[Tag]:
         end = start + len(text[start : suffix.start()].rstrip())
     if not (name := text[start:end]):
         return
-    if not french and " " not in name and AND.match(text, end):
+    if not french and " " not in name and SIBLINGS.match(text, end):
         yield start, end, "family-name" if suffix else "given-name"  # "Ernst u. Karl Trebbach"
         return
     initials, particle, word = INITIALS.match(name), PARTICLE.search(name), LAST_WORD.search(name)

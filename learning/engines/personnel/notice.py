@@ -8,10 +8,10 @@ from typing import NamedTuple
 from learning.engines.personnel.names import APPOINT, DISMISS, Mention, mentions_in
 from learning.engines.personnel.posts import Range, posts_at
 
-# Asides in brackets, and all white space but that within a Latin name and that which ends a paragraph or a short line.
-SKIPPED = re.compile(
-    r"[（(][^（()）。]{0,60}[)）]|(?<![A-Za-z.])[^\S\n]+|[^\S\n]+(?![A-Za-z])|(?<=[^\n]{18}[^。\s])\s*\n"
-)
+# Asides in brackets, and spaces but those within a Latin name.
+SKIPPED = re.compile(r"[（(][^（()）。]{0,60}[)）]|(?<![A-Za-z.])[^\S\n]+|[^\S\n]+(?![A-Za-z])")
+# A long line that is no header and no title, and stops in mid-sentence.
+WRAPPED = re.compile(r"^(?!.*(?:编号|代码|简称)\s?[：:]).{18,}[^。\s](?<!公告)[^\S\n]*\n", re.MULTILINE)
 FULL_WIDTH = str.maketrans(",;:@", "，；：＠")
 BIOGRAPHY = re.compile(
     r"(?:[，：](?:[男女][，。、；]|中国国籍|中国籍|\w{1,3}族，|(?:出?生于)?(?:19|20)\d\d年(?:\d+月)?(?:\d+日)?出?生|出?生于)|简历(?:如下)?：)"
@@ -20,7 +20,7 @@ BIOGRAPHY = re.compile(
 CONJUNCTION = re.compile("(?:、|以?及|和|与)(?:本?公司)?原?")
 COMMA = re.compile("，")
 LEAD = re.compile(
-    rf".*(?:收到|接到|获悉|得知|鉴于|由于|关于|[向对]|(?<![总副品务目])经(?![理营济])|由|同意|接受|批准|接替|{DISMISS}|(?:{APPOINT})(?!委员)|[，。；：\n《]|^)"
+    rf".*(?:收到|接到|获悉|得知|鉴于|由于|关于|因\w{{2,12}}、|产生了?|[向对]|(?<![总副品务目])经(?![理营济])|由|同意|接受|批准|接替|{DISMISS}|(?:{APPOINT})(?!委员)|[，。；：\n《]|^)"
 )
 ADDRESSED = re.compile("向本?(?:公司)?$")
 PLURAL = re.compile("上述(?!职|辞)|以上|[两二三四五几][位人名]|他们|均|分别|各自")
@@ -42,11 +42,12 @@ class Party(NamedTuple):
 
 
 class Notice:
-    """Offsets are into `text`, which lacks what `SKIPPED` matches. In `masked`, a party is a run of @."""
+    """Offsets are into `text`, which lacks asides, spaces and wrapping. In `masked`, a party is a run of @."""
 
     def __init__(self, printed: str, known: Collection[Range] = ()) -> None:
         """`known` are names that are tagged already, as offsets into the printed text."""
         skipped = {at for found in SKIPPED.finditer(printed) for at in range(*found.span())}
+        skipped |= {found.end() - 1 for found in WRAPPED.finditer(printed)}
         skipped -= {at for start, end in known for at in range(start, end) if not printed[at].isspace()}
         self.places = [at for at in range(len(printed)) if at not in skipped]
         self.text = text = "".join(printed[at] for at in self.places).translate(FULL_WIDTH)
@@ -70,10 +71,13 @@ class Notice:
             joint = COMMA.match(self.text, reached, person.start)
         first = max(joint.end() if joint else reached, person.start - 80)
         lead = LEAD.match(self.text[first : person.start].replace("\n", "。"))
-        start = first + (lead.end() if lead else 0)
-        posts = posts_at(self.text, start, person.start)
-        if posts and posts[-1][1] == person.start:
-            self.introduced[person] = posts
+        first += lead.end() if lead else 0
+        # After words that are not known to end a phrase, the company's name shows where the posts begin.
+        for start in (first, max(self.text.rfind("公司", first, person.start), first)):
+            posts = posts_at(self.text, start, person.start)
+            if posts and posts[-1][1] == person.start:
+                self.introduced[person] = posts
+                break
         else:
             start = person.start
         if joint and start == joint.end():

@@ -10,7 +10,7 @@ from learning.engines.personnel.posts import Range
 DEATH = "去世|逝世|病逝|离世|辞世|病故|身故"
 GIVES_UP = (
     f"辞去|辞任|辞掉|请辞(?![去职任掉])|卸任|退任|离任|{DISMISS}"
-    "|(?:不再|不能继续|无法继续|不再继续)(?:[担兼出]任|任(?!何)|履行)"
+    "|不再(?:续聘|续任|连任)|(?:不再|不能继续|无法继续|不再继续)(?:[担兼出]任|任(?!何)|履行)"
 )
 LEAVES = re.compile(
     rf"(?:{GIVES_UP}|辞职|辞呈|{DEATH}|(?:已经?|申请|提出|因[^，。]{{1,20}}|正式|办理)(?:离职|退休))(?!后|之|生效|时)"
@@ -27,7 +27,7 @@ _BODY = (
 WORDINGS = [
     re.compile(rf"(?P<why>(?:因病|因故|意外)?(?:不幸)?(?:{DEATH})|因病(?=[，辞申提不无]))"),
     re.compile(
-        rf"(?:(?<!原)因为?(?![此而素])|由于|(?:辞职的?|离职的?|辞任的?|离任的?|，)(?:原因[为是系：]++|系)(?![因由])){_BODY}"
+        rf"(?:(?<!原)因为?(?![此而素])|由于|(?:辞职的?|离职的?|辞任的?|离任的?|，)(?:原因(?:均|分别|主要)?[为是系：]++|系)(?![因由])){_BODY}"
     ),
     re.compile(rf"(?:鉴于|基于|出于|考虑到){_BODY}"),
     re.compile(
@@ -36,13 +36,13 @@ WORDINGS = [
     re.compile(rf"(?:(?<![^，。；\n])|(?<=@)(?=为(?:了|更|集中|专[注心])))为了?{_BODY}"),
     re.compile(
         r"(?P<why>(?:根据|按照|依据)(?![^，。]*(?:公司法|章程))[^，。；\n@]{0,50}"
-        r"(?:安排|需要|调整|(?:兼职|任职|干部|组织部|中组部)[^，。；\n@]{0,40}?(?:规定|要求|精神)))"
+        r"(?:安排|需要|调整|(?:兼职|任职|干部|组织部|中组部|教育部)[^，。；\n@]{0,40}?(?:规定|要求|精神)))"
     ),
 ]
 # What follows from a departure is not its reason.
 CONSEQUENCE = re.compile("导致|低于|少于|法定(?:最低)?人数|空缺|(?:保证|确保|保障).*(?:正常|顺利)|上述|以上")
 LAST_WORD = re.compile("原因(?![、和及与]|以及)")
-TAIL = re.compile("(?:(?:等|的|之)(?:方面的?)?(?:原因|缘故|因素|考虑)|等|的)$")
+TAIL = re.compile("(?:(?:等|的|之)(?:方面的?)?(?:原因|缘故|因素|考虑)|[等的、])$")
 
 
 def reasons_in(notice: Notice) -> Iterator[Range]:
@@ -54,6 +54,8 @@ def reasons_in(notice: Notice) -> Iterator[Range]:
             if LEAVES.search(notice.masked, first, last) and not CONSEQUENCE.search(found["why"]):
                 if word := LAST_WORD.search(notice.text, start + 1, end):
                     end = word.end()
+                elif "从" in found["why"] and notice.text.startswith("离职", end):  # from the shareholder's employ
+                    end += 2
                 tail = TAIL.search(notice.text, start + 2, end)
                 yield start, tail.start() if tail else end
 

@@ -28,7 +28,8 @@ TAKING = re.compile(
 )
 NO_SUCCESSOR = re.compile("(?:接替|不再聘任|(?:辞职|辞任|离任|职务)后)$")
 POST_FIRST = re.compile("(?:的?职务|一职)?(?:[将拟改现]?由|变更为|调整为)$")
-SEXES = ("先生", "女士")
+NEWCOMER = re.compile(r"(?:[继接]任[者人]|继任人选|[新继]任(?P<post>\w{2,20}?))[为是：](?=@)")
+SEXES = ("先生", "女士", "小姐")
 
 
 class Event(NamedTuple):
@@ -109,6 +110,13 @@ def _appointments(notice: Notice) -> Iterator[Event]:
         if posts or re.match("[接继]", found["sure"] or ""):
             appointed = start
             yield from _shared_out(notice, notice.subject(start + 1), posts, found.end())
+    for found in NEWCOMER.finditer(notice.masked):
+        posts = posts_at(notice.masked, *found.span("post")) if found["post"] else []
+        if posts or not found["post"]:
+            yield from _shared_out(notice, notice.subject(found.end() + 1), posts, found.end())
+    for found in re.finditer("选举产生了?(?=@)", notice.masked):
+        for person in notice.subject(found.end() + 1):
+            yield Event(person, notice.introduced.get(person, []), found.end())
 
 
 def _shared_out(notice: Notice, people: Sequence[Mention], posts: list[Range], at: int) -> Iterator[Event]:
