@@ -35,8 +35,8 @@ def join_tags(text: str, spans: Sequence[Span]) -> tuple[list[tuple[int, ...]], 
     leavers, successors = (_people(notice, tags, side) for side in SIDES)
     pairs = list(dict.fromkeys(_successions(notice, leavers, successors)))
     records = [leavers[one].tags + successors[other].tags for one, other in pairs]
-    for people, paired in ((leavers, {one for one, _ in pairs}), (successors, {other for _, other in pairs})):
-        records += [person.tags for name, person in people.items() if name not in paired]
+    for side, paired in ((leavers, {one for one, _ in pairs}), (successors, {other for _, other in pairs})):
+        records += [person.tags for name, person in side.items() if name not in paired]
     linked = {index for record in records for index in record}
     people = [*leavers.values(), *successors.values()]
     gaps = (

@@ -48,7 +48,7 @@ _GRADE = re.compile(r"非?职工(?:代表)?|股东(?:代表)?|非独立|非?执�
 def posts_at(text: str, start: int, end: int | None = None) -> list[Range]:
     """The posts of the list that begins at `start`, each without the company's name or the board's number."""
     end = len(text) if end is None else end
-    posts = []
+    posts: list[Range] = []
     while found := ITEM.match(text, start, end) or (None if posts else UNLISTED.match(text, start, end)):
         posts.append(found.span("post"))
         if not (joint := JOINT.match(text, found.end(), end)):
