@@ -24,7 +24,8 @@ def score_sections(
     while group := list(islice(pairs, AT_A_TIME)):
         guesses = model.predict([section.tagged.text for section, _ in group])
         for (section, context), guess in zip(group, guesses, strict=True):
-            meaning = interpret(guess, tagset, context or Context(section.language or model.language, section.year))
+            context = context or Context(section.language or model.language, section.year, heading=section.heading)
+            meaning = interpret(guess, tagset, context)
             # Checks can only hold back an acceptance, so they are not run for the rest.
             failures = meaning.failures if (guess.confidence or 0) >= tagset.accept_at else ()
             status = status_of(guess.confidence, tagset, may_accept=model.may_accept, failures=failures)

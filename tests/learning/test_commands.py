@@ -39,6 +39,13 @@ def test_a_model_trained_on_a_file_gives_values_and_accepts_only_what_passes_the
     assert (empty["id"], empty["spans"], empty["status"]) == ("s2", [], "queued")
 
 
+def test_a_scale_in_the_heading_holds_for_the_amounts(folder, tmp_path):
+    line = {"text": "Ventes en 1931, 45.200 NF.", "heading": "VENTES (en milliers de NF)"}
+    (tmp_path / "in.jsonl").write_text(json.dumps(line))
+    (scaled,) = run("tag", tmp_path / "in.jsonl", "--model", folder / "model")
+    assert scaled["spans"][1]["value"] == "45200000"
+
+
 def test_several_workers_keep_the_order_and_the_tags(folder, monkeypatch):
     def tags():
         lines = run("tag", folder / "pool.jsonl", "--model", folder / "model")
