@@ -54,7 +54,7 @@ def overview(request: Request, project: Project) -> dict[str, Any]:
         "has_work": offered(request.user, project).exists(),
         "to_settle": to_settle,
         "busy": project.jobs.filter(state__in=[Job.State.PENDING, Job.State.RUNNING]).exists(),
-        "drafts": Draft.objects.filter(user=request.user, section__project=project, section__retired=False),
+        "drafts": Draft.objects.filter(user=request.user, section__project=project),
     }
 
 

@@ -77,3 +77,9 @@ def test_outsiders_get_nothing_and_a_choice_that_does_not_exist_is_named(project
     refusal = client_of(viewer).get(address + "?status=excluded")
     assert refusal.status_code == 400
     assert "excluded is not one of the available choices" in refusal.text
+
+
+def test_companies_have_their_numbers_before_any_worker_has_compared_them(project, historian, download):
+    for name in ("Forges de Valbrune", "Tissages d'Orcel"):
+        verified_section(project, CHANGE, historian, company=name)
+    assert len({int(row["company_id"]) for row in download()}) == 2

@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.models import Draft, Entry, Lease, Section, State
-from annotation.services.restructure import replace_sections
+from annotation.services.restructure import replace_sections, split_section
 from annotation.text import WordBox, tagged
 from learning.services.rounds import run_round
 from tests.factories import make_section, suggested_section, verified_section
@@ -58,8 +58,10 @@ def test_the_queue_can_be_narrowed_to_a_type_and_a_skipped_section_goes_to_other
     assert tags(Draft.objects.get().tagged) == [("500", "chg-amount")]
 
 
-def test_an_audit_looks_like_any_other_section(project, ask):
+@pytest.mark.parametrize("usual", ["unsure", "doubtful"])
+def test_an_audit_looks_like_any_other_section(project, ask, usual):
     plain, audited = suggested_section(project, MARKUP), suggested_section(project, MARKUP, state=State.ACCEPTED)
+    Section.objects.filter(pk=plain.pk).update(reason=usual)
     Section.objects.filter(pk=audited.pk).update(rank=1, reason="audit", confidence=0.99)
     one, other = (ask(f"{section.pk}/open/").json() for section in (plain, audited))
     assert {name for name in one if one[name] != other[name]} == {"id", "suggestion", "entry"}
@@ -191,3 +193,21 @@ def test_cutting_anew_hands_a_persons_work_to_the_new_section(project, historian
     new = Section(text="Porté en 1949 à 70 fr. Suite.", **place)
     replace_sections([old], [(new, [])], None)
     assert records(Section.objects.get().tagged) == [["1949", "70"]]
+
+
+def test_the_screen_dates_the_first_capital_as_the_export_will(project, historian, ask):
+    founding = verified_section(project, "Créée en {[1920|ini-startdate]}", historian, type="constitution")
+    markup = "{[A l'origine|ini-date] [500.000|ini-amount] [fr.|currency]}"
+    section = suggested_section(project, markup, entry=founding.entry)
+    (row,) = ask(f"{section.pk}/open/").json()["stored"]["rows"]
+    assert [cell["value"] for cell in row["cells"]] == ["1920", "500000", "old-franc"]
+
+
+def test_a_draft_stays_on_the_home_page_when_a_colleague_splits_its_section(
+    project, historian, colleague, ask, client_of
+):
+    section = suggested_section(project, MARKUP)
+    ask(f"{section.pk}/skip/", {"work": work("Capital [500|chg-amount] fr.")})
+    split_section(section, colleague, len("Capital "), None)
+    assert f'href="/review/{section.pk}/"' in client_of(historian).get("/").text
+    assert ask(f"{section.pk}/open/").json()["draft"]["view"]["tagged"]["spans"][0]["label"] == "chg-amount"

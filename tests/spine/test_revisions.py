@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from annotation.models import Audit, Draft, Job, Lease, Revision, Section, SectionType, State, Suggestion
 from annotation.services.revisions import StaleRevision, save_revision
 from annotation.services.suggestions import Verdict, place_audits, publish
+from annotation.services.tagsets import merge_label
 from annotation.text import InputError, Record, tagged
 from tests.factories import make_section, suggested_section, verified_section
 
@@ -115,3 +116,10 @@ def test_a_section_that_someone_has_begun_to_correct_is_not_accepted(project, hi
     Draft.objects.create(section=begun, user=historian, based_on=0, data="{}")
     begun, other = rescore(begun, State.ACCEPTED), rescore(other, State.ACCEPTED)
     assert (begun.state, begun.rank is None, other.state) == (State.WAITING, False, State.ACCEPTED)
+
+
+def test_labels_merged_while_an_audit_is_on_screen_do_not_fail_it(project, historian):
+    section = audited(project)
+    merge_label(section.type, "chg-amount", "ini-amount")
+    save_revision(section, historian, tagged(RAISED), 0)
+    assert Audit.objects.get().right is True
