@@ -9,7 +9,7 @@ from annotation.services.revisions import save_revision
 from annotation.services.setup import create_type
 from annotation.services.tagsets import save_label
 from annotation.text import tagged
-from tests.factories import make_section, verified_section
+from tests.factories import make_document, make_section, verified_section
 
 
 @pytest.fixture
@@ -159,3 +159,9 @@ def test_a_text_saved_before_its_type_had_labels_is_not_taken_to_hold_nothing(pr
     verified_section(project, "40 000 tonnes", historian, type=kind.key)
     save_label(kind, Label("", "count", "Tonnes"))
     assert [(each.state, each.rank) for each in kind.sections.all()] == [("queued", -1)]
+
+
+def test_an_admin_is_told_what_a_new_type_still_needs(project, staff, admin, client_of):
+    make_document(project)
+    assert "There is nothing to tag yet." in client_of(admin).get("/").text
+    assert "Add a shape before anyone corrects." in client_of(admin).get(reverse("tagset", args=[staff.pk])).text
