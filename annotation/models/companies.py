@@ -6,7 +6,7 @@ from annotation.models.projects import Project
 
 
 class Company(models.Model):
-    """Its number is permanent. Each entry is issued one; joined entries use the oldest, and a split gives theirs back."""
+    """Its number is permanent. Each entry is issued one; joined entries use the oldest, until they are split."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="companies")
     name = models.TextField()  # as the latest edition prints it

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import Exists, F, Max, OuterRef, QuerySet
@@ -78,7 +78,7 @@ def row_of(verdict: Verdict, suggestion: Suggestion | None) -> tuple[object, ...
     return (*(row[column] for column in COLUMNS), verdict.section_id)
 
 
-def update_sections(rows: Sequence[tuple[object, ...]], columns: Sequence[str] = COLUMNS) -> None:
+def update_sections(rows: Sequence[tuple[Any, ...]], columns: Sequence[str] = COLUMNS) -> None:
     # bulk_update builds a CASE per column, and is thirty times slower than one prepared statement.
     assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
     with connection.cursor() as cursor:

@@ -27,7 +27,7 @@ def compare_versions(one: ModelVersion, other: ModelVersion) -> Comparison:
     unseen = [truth for truth in verified_tags(section_type).values() if fingerprint(truth.text) not in learned]
     unseen = unseen[-SAMPLE:]
     sections = list(open_sections(section_type).select_related("entry").order_by("pk")[:SAMPLE])
-    texts = [item.text for item in (*unseen, *sections)]
+    texts = [truth.text for truth in unseen] + [section.text for section in sections]
     ones, others = ([section_type.tagset.merged(guess) for guess in model.predict(texts)] for model in models)
     rest = slice(len(unseen), None)
     differing = [

@@ -91,7 +91,7 @@ class Scorer:
     def guesses(self, sections: Sequence[Section]) -> list[TaggedText]:
         """What this very model has suggested before is not worked out again: a neural one is slow."""
         assert self.version
-        own = Suggestion.objects.filter(pk__in=[s.suggestion_id for s in sections], model=self.version.identifier)
+        own = Suggestion.objects.filter(pk__in=[s.suggestion_id or 0 for s in sections], model=self.version.identifier)
         known = {guess.text: guess for guess in map(TAGS.decode, own.values_list("data", flat=True))}
         if texts := [section.text for section in sections if section.text not in known]:
             known.update(zip(texts, load_version(self.version).predict(texts), strict=True))
