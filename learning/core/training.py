@@ -123,7 +123,9 @@ def _fit_linker(name: LinkerName, tagset: TagSet, lesson: Lesson) -> Linker | No
         return LinkTag.fit(linked, lesson.labels, lesson.lexicon)
     # With no links to learn from, the record shapes are all that is known about them.
     shapes = [shape.labels for shape in tagset.shapes]
-    shapes = shapes or [[one.spans[at].label for at in record.spans] for one in linked for record in one.records or ()]
+    shapes = shapes or [
+        tuple(one.spans[at].label for at in record.spans) for one in linked for record in one.records or ()
+    ]
     return MinimumDistance.fit(shapes, lesson.labels) if shapes else None
 
 

@@ -79,7 +79,8 @@ def number_features(groups: Sequence[Group]) -> tuple[np.ndarray, np.ndarray, np
     ends = np.cumsum([group.keys.size for group in groups])
     for group, own in zip(groups, np.split(places.astype(np.int32), ends[:-1]), strict=True):
         values[own] = group.value
-        rows += [own.reshape(group.keys.shape)[:, pick] for pick in group.picks or [slice(None)]]
+        table = own.reshape(group.keys.shape)
+        rows += [table[:, pick] for pick in group.picks] or [table]
     return keys, np.vstack(rows), values
 
 

@@ -16,7 +16,8 @@ from learning.engines.chain import Chain, Group, number_features
 
 MARGIN = 4.5
 PENALTY = 0.9  # on the squared weights
-STEPS = 40
+FEWEST_STEPS, MOST_STEPS = 40, 120
+TOKENS_PER_STEP = 600  # the more there is to fit, the more steps it takes
 FREQUENCY_DAMPING = 0.05  # frequent features pay a little more for their weights, so that rare ones learn too
 MOST_WEIGHTS = 4_000_000  # beyond this the rarest features go, which bounds memory
 
@@ -54,8 +55,9 @@ def fit_margin(
         slope += 2 * PENALTY * point
         return float(value + PENALTY * (point @ point)), slope
 
+    steps = min(max(len(states) // TOKENS_PER_STEP, FEWEST_STEPS), MOST_STEPS)
     with np.errstate(all="ignore"):  # a step that overflows is too long, and the line search shortens it
-        found = _descend(loss, np.zeros((size + len(keys)) * size, np.float32)).reshape(-1, size)
+        found = _descend(loss, np.zeros((size + len(keys)) * size, np.float32), steps).reshape(-1, size)
     return Chain(keys, found[size:] @ kinship * scale[:, None], found[:size])
 
 
@@ -86,11 +88,11 @@ def _kinship(labels: Sequence[str]) -> np.ndarray:
     return (vectors * np.sqrt(values) @ vectors.T).astype(np.float32)
 
 
-def _descend(loss: Loss, point: np.ndarray) -> np.ndarray:
+def _descend(loss: Loss, point: np.ndarray, steps: int) -> np.ndarray:
     """L-BFGS in single precision. SciPy's spends longer on its own sums than on the loss."""
     value, slope = loss(point)
     history: deque[tuple[np.ndarray, np.ndarray, np.float32]] = deque(maxlen=6)
-    for _ in range(STEPS):
+    for _ in range(steps):
         step, shares = -slope, []
         for moved, turned, curve in reversed(history):
             shares.append(moved @ step / curve)

@@ -3,12 +3,13 @@
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import cast
 
 from django.core.management.base import CommandParser
 from msgspec.structs import replace
 
 from annotation.formats.jsonl import read_jsonl
-from annotation.presets import Label, TagSet, load_preset
+from annotation.presets import Kind, Label, TagSet, load_preset
 from annotation.text import InputError, SectionData
 
 
@@ -52,5 +53,5 @@ def tagset_for(sections: Sequence[SectionData], preset: TagSet | None) -> TagSet
     tagset = preset or TagSet(sections[0].type)
     kinds = {label: kind for section in sections for label, kind in section.kinds.items()}
     further = {span.label for section in sections for span in section.tagged.spans} - tagset.kinds.keys()
-    labels = [Label(label, kinds.get(label, "text")) for label in sorted(further)]
+    labels = [Label(label, cast(Kind, kinds.get(label, "text"))) for label in sorted(further)]
     return replace(tagset, labels=(*tagset.labels, *labels))
