@@ -12,7 +12,10 @@ from platformdirs import user_data_path
 def data_folder() -> Path:
     folder = Path(os.environ.get("WORKBENCH_DATA") or user_data_path("yearbook-workbench", appauthor=False))
     folder = folder.expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SystemExit(f"{folder} cannot be made ({error.strerror}). Set WORKBENCH_DATA to another folder.") from None
     return folder
 
 

@@ -16,6 +16,7 @@ from annotation.models.sections import TAGS
 from annotation.services.sections import batches
 from annotation.services.selection import UNSETTLED
 from annotation.text import SectionData, TaggedText
+from annotation.text.section import printed_page
 
 DOCUMENT = "document"  # the key that carries a document's title
 AT_A_TIME = 1000
@@ -77,7 +78,6 @@ def sections_of(project: Project, chosen: QuerySet[Section], details: bool = Fal
         for row in (found[pk] for pk in batch if pk in found):
             document, tagset = documents[row.document_id], tagsets.get(row.type_id)
             tagged = TAGS.decode(row.data) if row.data else TaggedText(row.text)
-            page = row.page_number
             yield SectionData(
                 tagged=tagset.merged(tagged) if tagset else tagged,
                 id=names.get(row.pk) or str(row.pk),
@@ -87,7 +87,7 @@ def sections_of(project: Project, chosen: QuerySet[Section], details: bool = Fal
                 company=row.entry__name,
                 type=tagset.id if tagset else "",
                 heading=row.heading,
-                page=int(page) if page.isascii() and page.isdigit() and page[0] != "0" else page or None,
+                page=printed_page(row.page_number),
                 status=row.state,
                 kinds=kinds.get(row.type_id, {}),
                 extra=row.extra | {DOCUMENT: document.title} | (row.entry__details if details else {}),

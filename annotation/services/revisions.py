@@ -25,8 +25,10 @@ class StaleRevision(Exception):
 
 def as_persons(tagged: TaggedText) -> TaggedText:
     """The same tags without a machine's confidences."""
-    records = tagged.records and tuple(replace(record, confidence=None) for record in tagged.records)
-    spans = tuple(replace(span, confidence=None) for span in tagged.spans)
+    records = tagged.records and tuple(
+        replace(record, note=storable(record.note), confidence=None) for record in tagged.records
+    )
+    spans = tuple(replace(span, typed=span.typed and storable(span.typed), confidence=None) for span in tagged.spans)
     return replace(tagged, text=storable(tagged.text), spans=spans, records=records, confidence=None)
 
 

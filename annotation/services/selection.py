@@ -25,6 +25,7 @@ from annotation.records.tables import REVIEWED, Sourced, Value, records_table
 from annotation.records.triples import triples_table
 from annotation.services.sections import batches, context_of
 from annotation.text import SectionData
+from annotation.text.section import printed_page
 
 STATUSES = [state for state in State if state != State.EXCLUDED]
 LIVE = Q(kind=Entry.Kind.COMPANY, retired=False)
@@ -158,7 +159,7 @@ class Reader:
             company=entry.name,
             type=kind.key,
             heading=section.heading,
-            page=section.page_number,
+            page=printed_page(section.page_number),
             status=section.state,
             kinds=self.kinds[kind.pk],
             extra={key: entry.details[key] for key in ("file", "stock_code", "short_name") if key in entry.details},

@@ -35,3 +35,8 @@ class SectionData(Struct, kw_only=True):
     status: str = ""
     kinds: dict[str, str] = {}  # label → kind, where the file says so
     extra: dict[str, Any] = {}  # keys that the format does not define, passed on unchanged
+
+
+def printed_page(number: str) -> int | str | None:
+    """A page number as files give it: a number, unless that would change how it was printed."""
+    return int(number) if number.isascii() and number.isdigit() and number[0] != "0" else number or None

@@ -13,6 +13,7 @@ from annotation.records.results import Context, Interpretation
 from annotation.records.tables import Sourced
 from annotation.sectioning import CutEntry
 from annotation.text import SectionData, TaggedText
+from annotation.text.section import printed_page
 from learning.core.scoring import score_sections
 from learning.core.starters import starter_model
 
@@ -40,7 +41,7 @@ def sections_of(entries: Iterable[CutEntry], language: str, year: int | None) ->
                 company=entry.name,
                 type=cut.type,
                 heading=cut.heading,
-                page=int(cut.page_number) if cut.page_number.isdecimal() else cut.page_number or None,
+                page=printed_page(cut.page_number),
                 extra=dict(entry.details),
             )
             yield Found(section, doubtful_ranges(cut.boxes))
