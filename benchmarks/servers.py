@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 LOOPBACK = "127.0.0.1"
+DISK_SIZE = "size=2g"
 
 
 def until(what: str, found: Callable[[], T | None], seconds: float = 180, every: float = 0.1) -> T:
@@ -127,7 +128,7 @@ def s3(folder: Path, ports: Iterator[int]) -> Iterator[dict[str, str]]:
 @contextmanager
 def small_disk(folder: Path) -> Iterator[Path]:
     folder.mkdir()
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1500m", "tmpfs", folder]).returncode:
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", DISK_SIZE, "tmpfs", folder]).returncode:
         raise SystemExit("A full disk needs the right to mount a tmpfs. Run as root, or leave it out with --faults.")
     try:
         yield folder
@@ -138,6 +139,12 @@ def small_disk(folder: Path) -> Iterator[Path]:
 @contextmanager
 def filled(disk: Path) -> Iterator[Callable[[], None]]:
     """Take all free space. Call what this gives to take what has been freed since."""
+
+    def resize(size: str) -> bool:
+        return not subprocess.run(["mount", "-o", f"remount,{size}", disk], capture_output=True).returncode
+
+    # Filling gigabytes would take longer than a job does.
+    until("a smaller disk", lambda: resize(f"size={shutil.disk_usage(disk).used + 2**22}"))
     with (disk / "ballast").open("wb", buffering=0) as ballast:
 
         def fill() -> None:
@@ -150,3 +157,4 @@ def filled(disk: Path) -> Iterator[Callable[[], None]]:
             yield fill
         finally:
             (disk / "ballast").unlink()
+            assert resize(DISK_SIZE)

@@ -62,6 +62,7 @@ def number_new_entries(project: Project) -> None:
 
 def compare(job: Job) -> None:
     project = job.project
+    assert project
     issue_numbers(project)
     apart = project.matches.filter(state=Match.State.CONFIRMED).exclude(earlier__company=F("later__company"))
     for batch in batches(list(apart.values_list("pk", flat=True)), 100):

@@ -182,6 +182,7 @@ def insert(model: type[Model], fields: str, rows: Iterable[Sequence[Any]]) -> No
         cursor.executemany(statement, [(*row, *defaults) for row in rows])
 
 
+@transaction.atomic
 def reserve(model: type[Model], count: int) -> Sequence[int]:
     """Ids for rows that are about to be inserted, so that a section can name its tags and is written only once."""
     table = model._meta.db_table
@@ -191,9 +192,11 @@ def reserve(model: type[Model], count: int) -> Sequence[int]:
                 "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
             )
             return [pk for (pk,) in cursor.fetchall()]
-        # SQLite has one writer at a time, and moves its sequence past the ids that it is given.
+        # SQLite has one writer at a time.
         cursor.execute("SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", [table])
         (first,) = cursor.fetchone()
+        cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
+        cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, first + count - 1])
         return range(first, first + count)
 
 

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from django.db import models
 from django.urls import reverse
 
-from annotation.models import Document, Import, Job, Membership, Project, Revision, Section
+from annotation.models import Document, Import, Job, Membership, Project, Revision, SearchText, Section
 from annotation.services import jobs
 from annotation.services.documents import add_document
 from annotation.services.selection import everything_reviewed
@@ -104,6 +104,7 @@ def test_a_project_goes_out_and_comes_in_whole_through_the_browser(furnished, ad
 def test_the_commands_bring_authors_without_rights_and_go_on_reading(project, historian, tmp_path):
     verified_section(project, "[500|chg-amount] fr.", historian)
     add_document(Document(project=project, title="Unread", language="fr"), [ContentFile(BOOK, name="a.txt")], None)
+    SearchText.objects.all().delete()  # as just after an import of annotations
     call_command("export_project", "Annuaire", tmp_path / "a.zip")
     User.objects.filter(pk=historian.pk).update(username="someone-else")
     Job.objects.all().delete()
@@ -113,7 +114,9 @@ def test_the_commands_bring_authors_without_rights_and_go_on_reading(project, hi
 
     author = Revision.objects.latest("pk").author
     assert (author.username, author.has_usable_password(), author.memberships.count()) == ("hugo", False, 0)
-    jobs.run_job.call(Job.objects.get().pk)
+    for job in Job.objects.all():
+        jobs.run_job.call(job.pk)
+    assert SearchText.objects.filter(section__revision__author=author).exists()
     assert Document.objects.filter(title="Unread").last().sections.filter(text="500.000 fr.").exists()
     call_command("backup", tmp_path / "b.zip")
     with pytest.raises(CommandError, match="it is a backup, not a project"):

@@ -10,11 +10,12 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
 
+from annotation.services.import_store import reserve
 from annotation.text import InputError
 from workbench.archives.container import Manifest, new_file, reading, write_archive
 from workbench.archives.references import FOLDERS
 from workbench.archives.schema import applied_migrations, migrate_to, tables_after
-from workbench.archives.tables import Table, everything, insert_rows, label_of, reserve_ids
+from workbench.archives.tables import Table, everything, insert_rows, label_of
 
 
 def default_path(occasion: str) -> Path:
@@ -81,4 +82,4 @@ def pass_over_used_folders(tables: list[Table]) -> None:
         with suppress(FileNotFoundError):
             used = max((int(name) for name in default_storage.listdir(folder)[0] if name.isdecimal()), default=0)
             last = everything(by_label[label]).values_list("pk", flat=True).last() or 0
-            reserve_ids(by_label[label], max(used - last, 0))
+            reserve(by_label[label], max(used - last, 0))

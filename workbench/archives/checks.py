@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection
 from django.db.models import F, Q
 
-from annotation.models import Section
+from annotation.models import Job, Section
 from annotation.models.sections import BOXES, TAGS, StoredTags
 from annotation.presets import Label, Shape, preset_names
 from annotation.reading.source import PageSource
@@ -85,11 +85,13 @@ def faults_of_database() -> Iterator[str]:
 
 def faults_of_sections() -> Iterator[str]:
     sections = Section.with_retired.order_by("pk")
+    indexing = Job.objects.filter(key__startswith="index:", state__in=[Job.State.PENDING, Job.State.RUNNING])
     faults = {
         "its tags belong to another section": Q(revision__isnull=False) & ~Q(revision__section=F("pk")),
         "a newer revision than its current one exists": Q(revisions__version__gt=F("revision__version")),
         "its text as first read is missing": Q(first_reading=None),
-        "it is not in the search index": Q(search_text=None, retired=False),
+        "it is not in the search index": Q(search_text=None, retired=False)
+        & ~Q(project__in=indexing.values("project")),
     }
     for fault, condition in faults.items():
         for pk in sections.filter(condition).values_list("pk", flat=True).distinct():

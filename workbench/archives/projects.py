@@ -5,7 +5,7 @@ those rows, and it carries no role, password or job.
 """
 
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import partial
 from typing import IO, Any
@@ -19,6 +19,7 @@ from django.db.models import QuerySet
 from annotation.models import Job, Membership, Project, Role
 from annotation.services import datasets, documents, imports, jobs
 from annotation.services.import_plan import Choices
+from annotation.services.import_store import index_documents, reserve
 from annotation.text import InputError
 from workbench.accounts import account_named
 from workbench.archives.checks import fault_in
@@ -34,7 +35,6 @@ from workbench.archives.tables import (
     insert_rows,
     label_of,
     lasting_tables,
-    reserve_ids,
 )
 
 # Rights, work for this installation's workers, and what belongs to one person's sitting.
@@ -113,7 +113,7 @@ class Arrival:
             if not table._meta.pk.is_relation:
                 # In the same order: it says which revision, company or model came first.
                 old = sorted({row["id"] for row in archive.rows(table)})
-                self.ids[label_of(table)] = dict(zip(old, reserve_ids(table, len(old)), strict=True))
+                self.ids[label_of(table)] = dict(zip(old, reserve(table, len(old)), strict=True))
         if len(self.ids[PROJECT]) != 1:
             raise InputError("it does not hold exactly one project.")
         self.ids[USER] = {pk: pk for pk in archive.manifest.people}  # accounts are found within the transaction
@@ -136,7 +136,7 @@ class Arrival:
     def rows(self, table: Table) -> Iterator[Row]:
         label = label_of(table)
         links = {
-            name: label_of(field.related_model or table)  # type: ignore[arg-type]
+            name: label_of(field.related_model or table)
             for name, field in fields_of(table).items()
             if field.is_relation or field.primary_key
         }
@@ -166,7 +166,7 @@ class Arrival:
             for pk in self.ids[label].values():
                 documents.delete_folder(f"{folder}/{pk}")
 
-    def store_rows(self, spools: dict[Table, IO[bytes]], admin: User) -> Project:
+    def store_rows(self, spools: Mapping[Table, IO[bytes]], admin: User) -> Project:
         accounts = {pk: account_named(name).pk for pk, name in self.archive.manifest.people.items()}
         for table, spool in spools.items():
             people = [name for name, field in fields_of(table).items() if field.related_model is User]
@@ -185,6 +185,9 @@ class Arrival:
         unread = [self.new_loose_id("annotation.document", pk) for pk in self.archive.manifest.unread]
         for document in project.documents.filter(pk__in=unread):
             documents.start_reading(document)
+        if unindexed := set(project.sections.filter(search_text=None).values_list("document", flat=True)):
+            key = f"index:project:{project.pk}"
+            jobs.enqueue(index_documents, project, key=key, queue="data", documents=sorted(unindexed))
         for dataset in project.datasets.filter(files={}):
             datasets.start_building(dataset)
         for upload in project.imports.filter(result__isnull=True):

@@ -38,6 +38,7 @@ def finished_export(project: Project) -> str | None:
 def export_job(job: Job) -> None:
     from workbench.archives.projects import export_project
 
+    assert job.project
     with tempfile.TemporaryFile() as packed:
         export_project(job.project, packed, partial(jobs.report, job))
         jobs.report(job, 1, 1)

@@ -79,23 +79,6 @@ def insert_rows(table: Table, rows: Iterable[Row]) -> None:
             )
 
 
-@transaction.atomic
-def reserve_ids(table: Table, count: int) -> list[int]:
-    """Rising ids that the database will give to no other row, even if these are never used."""
-    name = table._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [name, count]
-            )
-            return sorted(pk for (pk,) in cursor.fetchall())
-        cursor.execute("SELECT seq FROM sqlite_sequence WHERE name = %s", [name])
-        (last,) = cursor.fetchone() or (0,)
-        cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [name])
-        cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [name, last + count])
-        return list(range(last + 1, last + count + 1))
-
-
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Read the database as it is at one moment, while others go on saving."""
