@@ -43,7 +43,13 @@ def run(*command: object) -> tuple[float, float, float]:
 
 
 def tagging(reference: Path, texts: list[str]) -> None:
-    head(f"Tagging {len(texts):,} sections", "Seconds", "Processor seconds", "MB", "Times the yardstick's speed")
+    head(
+        f"Tagging {len(texts):,} sections",
+        "Seconds",
+        "Processor seconds",
+        "MB, largest process",
+        "Times the yardstick's speed",
+    )
     with tempfile.TemporaryDirectory() as scratch:
         file, model = Path(scratch, "sections.jsonl"), Path(scratch, "model")
         file.write_text("".join(json.dumps({"id": at, "text": text}) + "\n" for at, text in enumerate(texts)))
