@@ -23,8 +23,8 @@ from learning.core.training import train
 from learning.engines import engine_class
 from learning.engines.neural.recipe import default_encoder
 
-ALL = ["yardstick", "crf", "bilstm", "bert", "bert,combine=false,pretrain=false", "bert,combine=false,swap=false"]
-ALL += ["bert,combine=false,pretrain=false,passes=6", "flair,passes=6"]
+ALL = ["yardstick", "crf", "bilstm", "bert", "flair,passes=6"]
+ALL += [f"bert,combine=false,passes=6{change}" for change in ("", ",pretrain=false", ",pretrain=false,swap=false")]
 
 
 @contextmanager

@@ -26,6 +26,7 @@ def offered(user: User, scope: Scope) -> QuerySet[Section]:
     return free.filter(rank__isnull=False).order_by("rank", "pk")
 
 
+@transaction.atomic  # on SQLite people then take turns, instead of all reaching for the same section
 def take_next(user: User, scopes: Sequence[Scope], besides: Collection[int] = ()) -> int | None:
     """Lease the most urgent section that is free, and give its id."""
     while True:

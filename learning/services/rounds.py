@@ -11,6 +11,7 @@ from annotation.models import Job, Section, SectionType, State, Suggestion
 from annotation.models.sections import TAGS
 from annotation.services.sections import batches, interpret_section
 from annotation.services.suggestions import Verdict, open_sections, place_audits, publish, withdraw_acceptance
+from annotation.services.turns import in_turns
 from annotation.text import TaggedText
 from learning.core.acceptance import status_of
 from learning.core.selection import choose
@@ -22,7 +23,6 @@ from learning.services.versions import load_version, version_in_use
 
 AT_A_TIME = 4000  # sections in memory; the first lot, drawn at random, also supplies the head of the queue
 PICKS = 30  # chosen for what they would teach; the rest of the queue follows, least sure first
-PER_TRANSACTION = 200
 
 
 def run_round(section_type: SectionType, report: Callable[[int, int], None] = lambda done, total: None) -> Round:
@@ -49,7 +49,7 @@ def run_round(section_type: SectionType, report: Callable[[int, int], None] = la
             yield from scorer.verdicts(load(lot))
 
     done = 0
-    for batch in batches(verdicts(), PER_TRANSACTION):
+    for batch in in_turns(verdicts()):
         report(done, len(ids))
         publish(section_type, scorer.version.identifier if scorer.version else "", batch)
         done += len(batch)

@@ -12,6 +12,7 @@ export const letters = new Map();
 export const outbox = { trouble: null, unkept: false, saved: 0, onChange() {} };
 const flying = new Map();
 let timer;
+let leaving = false;
 
 function storage(use) {
   try {
@@ -28,6 +29,7 @@ storage((store) => {
 });
 
 function keep(letter) {
+  leaving = false;
   letters.set(letter.id, letter);
   storage((store) => store.setItem(PREFIX + letter.id, JSON.stringify(letter)));
 }
@@ -35,8 +37,9 @@ function keep(letter) {
 export function forget(id) {
   const kept = JSON.stringify(letters.get(id));
   letters.delete(id);
-  // Another tab may have put newer work there.
-  storage((store) => store.getItem(PREFIX + id) === kept && store.removeItem(PREFIX + id));
+  // Another tab may have put newer work there. And a page that is being left keeps its copy, because the server may have
+  // written the next page before the letter arrived.
+  if (!leaving) storage((store) => store.getItem(PREFIX + id) === kept && store.removeItem(PREFIX + id));
   outbox.onChange();
 }
 
@@ -90,5 +93,6 @@ addEventListener("focus", flush);
 addEventListener("beforeunload", (event) => {
   // Requests on their way outlive the page, and the rest goes out at the next visit, but that may be days away.
   if (pending().length && (outbox.trouble || outbox.unkept)) event.preventDefault();
+  else leaving = true;
   flush();
 });
