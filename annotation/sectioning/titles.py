@@ -154,14 +154,15 @@ class TitleFinder:
         start = self._plain_lines()
         named = start < len(rows)
         apart = named and self._stands_apart(start)
-        if self.last and self.last.type == "holdings" and heading.rank != 0 and (self.large_titles or not apart):
+        large_titles = self.large_titles and row.scale is not None  # a typed page among scans has no type sizes
+        if self.last and self.last.type == "holdings" and heading.rank != 0 and (large_titles or not apart):
             return None
         if not self.rules.openers:
             return start if named and (apart or heading.key == next(iter(self.seen))) else None
         onward = [other for other in self._following(ahead)[:2] if (other.rank or 0) > (heading.rank or 0)]
         if (named and onward) or any(map(self._opens_again, onward)):
             return start
-        return start if named and not self.large_titles and (apart or heading.type) else None
+        return start if named and not large_titles and (apart or heading.type) else None
 
     def _title_above_prose(self, row: Row, heading: Listed) -> range | None:
         """In plain text, a second capital may be that of a firm, such as one wound up, that has no opening heading."""
