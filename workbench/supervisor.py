@@ -13,8 +13,9 @@ logger = logging.getLogger(__name__)
 
 def spawn(queue: str) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "workbench", "worker", "--queue", queue, "--until-eof"]
-    # In a session of its own, so that Ctrl-C reaches the server alone, which then ends the workers.
-    return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    # In a group of its own, so that Ctrl-C reaches the server alone, which then ends the workers. Not in a session of
+    # its own: Linux shares the processor equally among sessions, and the workers' low priority would count for nothing.
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
 
 
 @contextmanager
