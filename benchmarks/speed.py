@@ -49,7 +49,7 @@ def seconds(action: Callable[..., object], *arguments: Any, times: int = 1) -> f
     return statistics.median(taken)
 
 
-def over_http(admin: Person, sections: Path) -> Measured:
+def over_http(admin: Person, sections: Path, freeze: bool) -> Measured:
     def get(path: str) -> bytes:
         response = admin.ask("GET", path)
         assert response.status_code == 200, (path, response.status_code)
@@ -76,7 +76,8 @@ def over_http(admin: Person, sections: Path) -> Measured:
     export = "/api/projects/1/export/?format=jsonl&state=queued&state=waiting&state=accepted&state=verified"
     yield "Export", "API", seconds(lambda: sections.write_bytes(get(export)))
     everything = {"name": "all", "status": ["queued", "waiting", "accepted", "verified"]}
-    yield "Freeze, five formats", "API", job("projects/1/datasets/", json=everything)
+    if freeze:
+        yield "Freeze, five formats", "API", job("projects/1/datasets/", json=everything)
     yield "Upload and read 6 scans", "API", job("projects/1/documents/", files={"files": scanned_book(6)})
     other = admin.api("POST", "projects/", json={"name": "Import", "preset": "desfosses"})["id"]
     upload = {"files": {"files": (sections.name, sections.read_bytes())}, "data": {"confirmed": "true"}}
@@ -103,13 +104,13 @@ def by_command(site: Installation, sections: Path) -> Measured:
         yield feature, "command", seconds(run, *arguments)
 
 
-def measure(setup: str, size: int, port: int) -> dict[tuple[str, str], float]:
+def measure(size: int, options: argparse.Namespace) -> dict[tuple[str, str], float]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         folder.chmod(0o711)  # PostgreSQL may run as another user
-        with installation(setup, folder, folder, size, port) as site:
+        with installation(options.setup, folder, folder, size, options.port) as site:
             admin, sections, found = Team(site.address, 0).admin, folder / "sections.jsonl", {}
-            for steps in over_http(admin, sections), by_command(site, sections):
+            for steps in over_http(admin, sections, size <= options.freeze_up_to), by_command(site, sections):
                 for feature, way, taken in steps:
                     print(f"{size:,}: {feature}, {way}: {taken:.3f} s", file=sys.stderr)
                     found[feature, way] = taken
@@ -121,7 +122,8 @@ def beside_yardsticks(reference: str) -> None:
     for script, *arguments in (
         ["tagging_speed.py", reference],
         ["rounds.py", reference],
-        ["ocr.py", reference, "--only", "speed"],
+        ["ocr.py", reference, "--only", "speed", "--pages", "24"],
+        ["lists.py"],
         ["exchange.py", reference, "--sizes", "50000"],
         ["review.py", "--shared", reference, "--sizes", "0", "1000", "200000", *studio],
     ):
@@ -134,11 +136,13 @@ if __name__ == "__main__":
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 20_000, 200_000], help="at least 1,000 each")
     parser.add_argument("--setup", choices=SETUPS, default="sqlite")
     parser.add_argument("--yardsticks", metavar="REFERENCE_FOLDER")
+    parser.add_argument("--freeze-up-to", type=int, default=20_000, help="sections; freezing is the slowest step")
     parser.add_argument("--port", type=int, default=8760)
     options = parser.parse_args()
-    columns = [measure(options.setup, size, options.port) for size in options.sizes]
+    columns = [measure(size, options) for size in options.sizes]
     head("Seconds", "Through", *(f"{size:,} sections" for size in options.sizes))
     for key in columns[0]:
-        row(*key, *(f"{column[key]:.{3 if column[key] < 1 else 1}f}" for column in columns))
+        times = [column.get(key) for column in columns]
+        row(*key, *(taken and f"{taken:.{3 if taken < 1 else 1}f}" for taken in times))
     if options.yardsticks:
         beside_yardsticks(options.yardsticks)
