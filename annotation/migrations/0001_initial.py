@@ -533,6 +533,7 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(max_length=100, verbose_name="title")),
                 ("labels", models.JSONField(blank=True, default=list)),
                 ("shapes", models.JSONField(blank=True, default=list)),
+                ("starter", models.CharField(blank=True, max_length=50)),
                 ("engine", models.CharField(default="crf", max_length=20)),
                 (
                     "accept_at",

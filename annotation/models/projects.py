@@ -60,6 +60,7 @@ class SectionType(models.Model):
     title = models.CharField(_("title"), max_length=100)
     labels = models.JSONField(default=list, blank=True)  # of annotation.presets.Label
     shapes = models.JSONField(default=list, blank=True)  # of annotation.presets.Shape
+    starter = models.CharField(max_length=50, blank=True)  # the preset that it came from, if any
     engine = models.CharField(max_length=20, default="crf")
     accept_at = models.FloatField(_("accept from this confidence"), default=0.9, validators=SHARE)
     queue_below = models.FloatField(_("queue under this confidence"), default=0.5, validators=SHARE)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from annotation.presets.schema import LANGUAGES, Kind, Label, Preset, Shape, TagSet, tells_of_personnel
 from annotation.presets.templates import Starter, expand
@@ -37,7 +38,8 @@ def preset_names() -> list[str]:
 def load_preset(name: str) -> Preset:
     if name not in preset_names():
         raise InputError(f"There is no preset “{name}”. Choose from {', '.join(preset_names())}.")
-    return msgspec.toml.decode((FOLDER / name / "preset.toml").read_bytes(), type=Preset)
+    preset = msgspec.toml.decode((FOLDER / name / "preset.toml").read_bytes(), type=Preset)
+    return replace(preset, types=tuple(replace(tagset, starter=name) for tagset in preset.types))
 
 
 def load_starter(preset_name: str, type_id: str) -> list[TaggedText]:

@@ -45,6 +45,7 @@ class TagSet(Struct, frozen=True, omit_defaults=True):
     title: str = ""
     labels: tuple[Label, ...] = ()
     shapes: tuple[Shape, ...] = ()
+    starter: str = ""  # the preset whose examples teach it before anyone has corrected a section
     engine: str = "crf"
     accept_at: float = 0.9
     queue_below: float = 0.5

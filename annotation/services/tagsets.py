@@ -146,7 +146,7 @@ def delete_label(section_type: SectionType, label_id: str) -> None:
 
 
 def _in_use(section_type: SectionType, label_id: str) -> bool:
-    starter = load_starter(section_type.project.preset, section_type.key)
+    starter = load_starter(section_type.starter, section_type.key)
     written = {"section__type": section_type, "data__contains": f'"label":{as_json(label_id)}'}
     stored = (model._default_manager.filter(**written).exists() for model in (Draft, Revision, Suggestion))
     return any(span.label == label_id for example in starter for span in example.spans) or any(stored)

@@ -73,7 +73,7 @@ def use_setup(project: Project, file: IO[bytes], name: str) -> None:
             if not project.currencies:
                 project.currencies = msgspec.to_builtins(saved.currencies)
             if project.preset == "blank" and saved.preset in preset_names():
-                project.preset = saved.preset  # for its starters
+                project.preset = saved.preset  # for the language that uploads are offered in
             project.save(update_fields=["currencies", "preset"])
             if project.currencies == msgspec.to_builtins(saved.currencies):
                 for unit in saved.currencies:
@@ -111,7 +111,10 @@ def take_type(project: Project, saved: SavedType) -> None:
             replace(each, key="") if each.key in keys else each for each in tagset.labels if each.id not in own.kinds
         ]
         tagset = replace(
-            own, labels=(*own.labels, *added), shapes=(*own.shapes, *(s for s in tagset.shapes if s.id not in shapes))
+            own,
+            labels=(*own.labels, *added),
+            shapes=(*own.shapes, *(shape for shape in tagset.shapes if shape.id not in shapes)),
+            starter=own.starter or tagset.starter,
         )
     fields = msgspec.json.decode(as_json(tagset))
     project.types.filter(key=fields.pop("id")).update(**{"labels": [], "shapes": []} | fields)
@@ -128,7 +131,8 @@ def take_type(project: Project, saved: SavedType) -> None:
 
 
 def check_tagset(tagset: TagSet) -> None:
-    trial = SectionType(key=tagset.id, title=tagset.title, accept_at=tagset.accept_at, queue_below=tagset.queue_below)
+    fields = {name: getattr(tagset, name) for name in ("title", "starter", "accept_at", "queue_below")}
+    trial = SectionType(key=tagset.id, **fields)
     try:
         trial.full_clean(exclude=["project"])
     except ValidationError as error:

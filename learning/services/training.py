@@ -45,7 +45,7 @@ def borrowed_tags(section_type: SectionType) -> list[TaggedText]:
 
 
 def starter_of(section_type: SectionType) -> list[TaggedText]:
-    examples = [*load_starter(section_type.project.preset, section_type.key), *borrowed_tags(section_type)]
+    examples = [*load_starter(section_type.starter, section_type.key), *borrowed_tags(section_type)]
     return [teachable(example, section_type.tagset) for example in examples]
 
 

@@ -57,10 +57,13 @@ def test_recurring_headings_are_proposed_with_their_misreadings_counted(project,
     assert shown["form"].initial["openers"][0] == "Registered"
 
 
-def test_a_type_lent_by_a_preset_comes_with_its_labels(project, admin, client_of):
+def test_a_type_lent_by_a_preset_comes_with_its_labels_and_its_starter(project, admin, client_of):
+    upload(project, "Holm Mills Ltd\nShare capital: Authorized, $750,000; outstanding, $612,500; par $100.")
+    project.documents.update(language="en")
     client_of(admin).post(address(project), FORM | {"apply": ""})
-    [capital] = project.types.all()
-    assert (capital.key, "chg-amount" in capital.tagset.kinds) == ("capital", True)
+    run_pending()
+    suggested = project.sections.get(type__key="capital").tagged
+    assert [suggested.printed(span) for span in suggested.spans if span.label == "last-amount"] == ["612,500"]
 
 
 def test_the_preview_lists_suspects_and_changes_nothing(project, admin, client_of):
