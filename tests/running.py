@@ -7,6 +7,8 @@ import sys
 import time
 from contextlib import contextmanager
 
+import requests
+
 PASSWORD = "a long phrase for tests"
 
 
@@ -14,6 +16,12 @@ def environment(folder, **more):
     ours = ("DJANGO_", "DATABASE_URL", "WORKBENCH_")
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
     return inherited | {"WORKBENCH_DATA": str(folder / "data"), "WORKBENCH_ADMIN_PASSWORD": PASSWORD} | more
+
+
+def direct():
+    session = requests.Session()
+    session.trust_env = False
+    return session
 
 
 @contextmanager

@@ -5,23 +5,16 @@ import subprocess
 import sys
 import time
 
-import requests
 from django.db import OperationalError
 
 from annotation.models import Project
 from annotation.services import drafts
 from annotation.services.watch import Watch
 from tests.factories import make_section
-from tests.running import PASSWORD, environment, started
+from tests.running import PASSWORD, direct, environment, started
 
 SERVER = {"WORKBENCH_URL": "https://books.example.org"}
 TOKEN = "x" * 32
-
-
-def direct():
-    session = requests.Session()
-    session.trust_env = False
-    return session
 
 
 def test_behind_a_proxy_visitors_are_told_apart_by_the_address_that_the_proxy_saw(tmp_path):
