@@ -15,7 +15,8 @@ from django.utils import timezone
 from annotation.models import Document, Draft, Lease, Revision, Section, SectionType, State
 from annotation.sectioning import CutEntry, CutSection
 from annotation.services.cutting_entries import NEAR, Owners, retire_empty
-from annotation.services.restructure import replace_sections
+from annotation.services.cutting_passages import passages, shared
+from annotation.services.restructure import Part, inherit
 from annotation.services.revisions import save_revision
 from annotation.services.search import index_sections
 from annotation.services.sections import add_sections, new_section, storable
@@ -106,12 +107,6 @@ def _stretch(each: Section | Fresh) -> tuple[int, int]:
     return section.start or 0, section.end or 0
 
 
-def _shared(old: Section, new: Fresh) -> int:
-    """How much of the document both cover."""
-    starts, ends = zip(_stretch(old), _stretch(new), strict=True)
-    return max(min(ends) - max(starts), 0)
-
-
 def _changes(group: Group) -> Group:
     """The group without the sections that both cuts have."""
     old = {
@@ -129,9 +124,19 @@ def _changes(group: Group) -> Group:
     )
 
 
-def _would_lose_work(section: Section, new: Sequence[Fresh]) -> bool:
+class Replacement(NamedTuple):
+    old: list[Section]
+    new: list[tuple[Section, Fresh, list[Part | str]]]  # each unsaved, as cut, and with what it inherits
+
+
+def _would_lose_work(section: Section, inheriting: Iterable[tuple[Fresh, list[Part | str]]]) -> bool:
     """Someone has it in hand, or has worked on it and no new section could take that work over."""
-    heirs = [fresh for fresh in new if _shared(section, fresh) and (not section.labels or fresh.type == section.type)]
+    heirs = [
+        fresh
+        for fresh, parts in inheriting
+        if any(isinstance(part, Part) and part.section == section for part in parts)
+        and (not section.labels or fresh.type == section.type)
+    ]
     return section.in_hand or (section.revision_id is not None and not heirs)  # type: ignore[attr-defined]
 
 
@@ -139,22 +144,24 @@ def _store_lot(groups: Sequence[Group], owners: Owners) -> list[int]:
     """Returns the sections that were held back."""
     held: list[int] = []
     staying: list[tuple[Section, CutEntry]] = []
-    replaced: list[tuple[list[Section], list[tuple[Section, Fresh]]]] = []
+    replacements: list[Replacement] = []
     for group in groups:
         old, new = _changes(group)
+        inheriting = list(zip(new, passages(old, [fresh.section for fresh in new]), strict=True))
         by_hand = any(section.cut_by_hand for section in old)
-        hindering = [] if by_hand else [section.pk for section in old if _would_lose_work(section, new)]
+        hindering = [] if by_hand else [section.pk for section in old if _would_lose_work(section, inheriting)]
         if by_hand or hindering:
             held += hindering
-            old, new = [], []
+            old, inheriting = [], []
         for section in group.old:
-            cut = next((fresh.entry for fresh in group.new if _shared(section, fresh)), None)
+            cut = next((fresh.entry for fresh in group.new if shared(section, fresh.section)), None)
             if cut and not (section in old or section.moved_by_hand):
                 staying.append((section, cut))
-        replaced.append((old, [(_unsaved(fresh, old, owners), fresh) for fresh in new]))
-
+        made = [(_unsaved(fresh, old, owners), fresh, parts) for fresh, parts in inheriting]
+        replacements.append(Replacement(old, made))
     moves = [(section, owners.of(cut, section.start or 0)) for section, cut in staying]
     owners.save()
+
     moving = defaultdict(list)
     for section, entry in moves:
         if section.entry_id != entry.pk:
@@ -162,30 +169,27 @@ def _store_lot(groups: Sequence[Group], owners: Owners) -> list[int]:
     for entry, ids in moving.items():
         Section.objects.filter(pk__in=ids).update(entry=entry)
         index_sections(Section.objects.filter(pk__in=ids))
+    _replace(replacements)
+    return held
 
-    added, untouched = [], []
-    for old, made in replaced:
-        boxed = [(section, fresh.section.boxes) for section, fresh in made]
-        if any(section.revision_id for section in old):
-            replace_sections(old, boxed, None)
-            _keep_verdicts(old, made)
-        else:
-            untouched += [section.pk for section in old]
-            added += boxed
-    Section.objects.filter(pk__in=untouched).update(retired=True, rank=None)
-    add_sections(added)
+
+def _replace(replacements: Sequence[Replacement]) -> None:
+    retiring = [section.pk for old, _ in replacements for section in old]
+    Section.objects.filter(pk__in=retiring).update(retired=True, rank=None)
+    add_sections([(section, fresh.section.boxes) for _, made in replacements for section, fresh, _ in made])
     link = Section.predecessors.through
     link.objects.bulk_create(
-        (
-            link(from_section_id=section.pk, to_section_id=earlier.pk)
-            for old, made in replaced
-            for section, fresh in made
-            for earlier in old
-            if _shared(earlier, fresh)
-        ),
-        ignore_conflicts=True,
+        link(from_section_id=section.pk, to_section_id=earlier.pk)
+        for old, made in replacements
+        for section, fresh, _ in made
+        for earlier in old
+        if shared(earlier, fresh.section)
     )
-    return held
+    for replacement in replacements:
+        for section, _, parts in replacement.new:
+            if parts:
+                inherit(section, parts, None)
+        _keep_verdicts(replacement)
 
 
 def _unsaved(fresh: Fresh, old: Sequence[Section], owners: Owners) -> Section:
@@ -194,7 +198,7 @@ def _unsaved(fresh: Fresh, old: Sequence[Section], owners: Owners) -> Section:
         (
             each
             for each in old
-            if each.moved_by_hand and _shared(each, fresh) and _stretch(each)[0] >= fresh.entry.start
+            if each.moved_by_hand and shared(each, fresh.section) and _stretch(each)[0] >= fresh.entry.start
         ),
         None,
     )
@@ -205,12 +209,14 @@ def _unsaved(fresh: Fresh, old: Sequence[Section], owners: Owners) -> Section:
     return section
 
 
-def _keep_verdicts(old: Sequence[Section], made: Sequence[tuple[Section, Fresh]]) -> None:
+def _keep_verdicts(replacement: Replacement) -> None:
     """A flag or an exclusion passes, with its note, to the section that has most of the text."""
+    old, made = replacement
     for section in old:
         if section.revision and section.state in (State.FLAGGED, State.EXCLUDED):
-            heir = made[max((_shared(section, fresh), at) for at, (_, fresh) in enumerate(made))[1]][0]
+            heir, fresh, _ = max(made, key=lambda each: shared(section, each[1].section))
+            # Joined to text that nobody excluded, it would take that out of the data unseen.
+            excluded = all(other.state == State.EXCLUDED for other in old if shared(other, fresh.section))
+            state = State.EXCLUDED if excluded else State.FLAGGED
             note, origin = section.revision.note, Revision.Origin.INHERITED
-            save_revision(
-                heir, section.author, heir.tagged, heir.version, state=section.state, note=note, origin=origin
-            )
+            save_revision(heir, section.author, heir.tagged, heir.version, state=state, note=note, origin=origin)

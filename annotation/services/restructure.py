@@ -1,7 +1,6 @@
 """Splitting, merging and retyping sections. Successors inherit the tags; the old sections retire, unchanged."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -12,12 +11,10 @@ from msgspec.structs import replace
 from annotation.models import Lease, Revision, Section, SectionType, State, Suggestion
 from annotation.models.sections import BOXES, as_json
 from annotation.services.revisions import StaleRevision, save_revision
-from annotation.services.sections import add_sections, interpret_section, storable, summary
+from annotation.services.sections import add_sections, storable, summarise
 from annotation.signals import round_due
 from annotation.text import InputError, TaggedText, WordBox
 from annotation.text.edit import carry_boxes, concatenate, excerpt, follow, keep_spans, move_boxes, window
-
-SHARED_PASSAGE = 12  # characters; two sections that share less have it in common by chance
 
 
 class Part(NamedTuple):
@@ -62,10 +59,12 @@ def split_section(
 
 
 @transaction.atomic
-def merge_sections(first: Section, second: Section, author: User) -> Section:
-    """Join a section to the one before it. A heading of its own was none after all, and returns to the text."""
-    if neighbour(first, after=True) != second:
-        raise InputError(_("Only sections that follow each other in one entry can be merged."))
+def merge_sections(section: Section, author: User, *, after: bool) -> Section:
+    """Join a section and its neighbour. The second one's heading was none after all, and returns to the text."""
+    other = neighbour(section, after=after)
+    if other is None:
+        raise InputError(_("This entry has no section on that side."))
+    first, second = (section, other) if after else (other, section)
     seam = " " if second.heading in ("", first.heading) else f" {second.heading} "
     withdraw([first, second], author)
     return succeed([whole(first), seam, whole(second)], author, first.type, first.heading, first.position)
@@ -88,19 +87,18 @@ def neighbour(section: Section, *, after: bool) -> Section | None:
     return siblings.filter(position__lt=section.position).last()
 
 
+def unchanged(section: Section, based_on: int) -> Section:
+    """The section, if it is still what a person saw at that version."""
+    if section.retired or section.version != based_on:
+        raise StaleRevision
+    return section
+
+
 def live_successors(section: Section) -> list[Section]:
     found: dict[int, Section] = {}
     for successor in Section.with_retired.filter(predecessors=section):
         found |= {live.pk: live for live in (live_successors(successor) if successor.retired else [successor])}
     return sorted(found.values(), key=lambda live: live.position)
-
-
-def retire(sections: Sequence[Section]) -> None:
-    for section in sections:
-        # Conditional, so that a save made since the section was read is not left behind.
-        if not Section.objects.filter(pk=section.pk, version=section.version).update(retired=True, rank=None):
-            raise StaleRevision
-    Lease.objects.filter(section__in=sections).delete()
 
 
 def withdraw(sections: Sequence[Section], author: User) -> None:
@@ -110,7 +108,11 @@ def withdraw(sections: Sequence[Section], author: User) -> None:
             # Audits are dated by the revision that decides them.
             verdict = section.revision or save_revision(section, author, section.tagged, 0, state=State.QUEUED)
             section.audits.update(right=False, revision=verdict)
-    retire(sections)
+        # Conditional, so that neither a save nor a move to another company since the section was read is left behind.
+        as_read = Section.objects.filter(pk=section.pk, version=section.version, entry=section.entry_id)
+        if not as_read.update(retired=True, rank=None):
+            raise StaleRevision
+    Lease.objects.filter(section__in=sections).delete()
 
 
 def succeed(
@@ -169,7 +171,9 @@ def inherit(successor: Section, parts: Sequence[Part | str], author: User | None
     known = successor.type.tagset.kinds if successor.type else {}
     tagged = keep_spans(tagged, {n: span for n, span in enumerate(tagged.spans) if span.label in known})
 
-    if tagged.text != successor.text or (tagged.spans and any(source.revision_id for source in sources)):
+    # That there is nothing to tag is a person's finding too, which no round may overrule.
+    judged = any(each.revision_id and (tagged.spans or each.type_id == successor.type_id) for each in sources)
+    if tagged.text != successor.text or (known and judged):
         if any(isinstance(part, str) for part in parts) and successor.boxes:
             boxes = carry_boxes(successor.boxes, successor.text, tagged.text)
         state = State.QUEUED if known else State.VERIFIED  # without labels there is nothing more to look at
@@ -181,43 +185,5 @@ def inherit(successor: Section, parts: Sequence[Part | str], author: User | None
             data = as_json(replace(tagged, confidence=None))
             successor.suggestion = Suggestion.objects.create(section=successor, model=model, data=data)
         successor.state, successor.rank, successor.reason = State.QUEUED, -1, "returned"
-        for name, value in summary(tagged, interpret_section(successor, tagged).failures).items():
-            setattr(successor, name, value)
+        summarise(successor, tagged)
         successor.save()
-
-
-@transaction.atomic
-def replace_sections(
-    old: Sequence[Section], new: Sequence[tuple[Section, Sequence[WordBox]]], author: User | None
-) -> None:
-    """Retire sections that were cut anew, and store the unsaved ones that take their place.
-
-    Each new section inherits people's work on the text that it shares with an old one. Pass a small group at a time,
-    such as the sections of one entry: every old one that a person has worked on is compared with every new one.
-    """
-    retire(old)
-    add_sections(new)
-    for successor, _boxes in new:
-        parts: list[Part | str] = []
-        reached = 0
-        for source in old:
-            if source.revision_id and (shared := shared_passage(source, successor.text, reached)):
-                start, end, part = shared
-                parts += [successor.text[reached:start], part]
-                reached = end
-        if parts:
-            inherit(successor, [part for part in [*parts, successor.text[reached:]] if part], author)
-
-
-def shared_passage(source: Section, text: str, reached: int) -> tuple[int, int, Part] | None:
-    """Where a section as first read overlaps a newly cut text, and what that stretch has been corrected to."""
-    read = source.first_reading.text
-    match = SequenceMatcher(None, read, text, autojunk=False).find_longest_match(0, len(read), reached, len(text))
-    # Cuts move, so an overlap reaches the edge of one text or the other at each of its ends.
-    at_edges = 0 in (match.a, match.b) and (match.a + match.size == len(read) or match.b + match.size == len(text))
-    if not match.size or not at_edges or match.size < min(SHARED_PASSAGE, len(read), len(text)):
-        return None
-    if match.size == len(read):
-        return match.b, match.b + match.size, whole(source)
-    now = follow(read, source.text)(match.a, match.a + match.size)
-    return (match.b, match.b + match.size, Part(source, *now)) if now else None

@@ -13,7 +13,7 @@ from annotation.models.sections import as_json
 from annotation.services.audits import close_audits
 from annotation.services.doubles import hold_back
 from annotation.services.search import index_texts
-from annotation.services.sections import interpret_section, storable, summary
+from annotation.services.sections import storable, summarise
 from annotation.signals import round_due
 from annotation.text import InputError, TaggedText, WordBox
 from annotation.text.edit import carry_boxes
@@ -60,7 +60,7 @@ def save_revision(
     """
     check_tags(tagged, section.type)
     # A conditional update, so that of two simultaneous saves exactly one wins.
-    if not Section.objects.filter(pk=section.pk, version=based_on).update(version=based_on + 1):
+    if not Section.objects.filter(pk=section.pk, version=based_on).update(version=F("version") + 1):
         raise StaleRevision
     section.refresh_from_db(fields=["version", "state", "revision", "suggestion", "reason", "text", "doubtful"])
     tagged = as_persons(tagged)
@@ -84,8 +84,7 @@ def save_revision(
     if tagged.text != section.text:
         section.text, section.doubtful = tagged.text, []
         index_texts([(section.pk, section.entry.name, section.heading, section.text)])
-    for name, value in summary(tagged, interpret_section(section, tagged).failures).items():
-        setattr(section, name, value)
+    summarise(section, tagged)
     changed = ["state", "revision", "author", "rank", "reason", "text", "doubtful", "confidence", "labels", "failed"]
     section.save(update_fields=changed)
 

@@ -109,3 +109,8 @@ def summary(tagged: TaggedText, failures: Iterable[Failure]) -> dict[str, str | 
         "labels": barred(span.label for span in tagged.spans),
         "failed": barred(failure.check for failure in failures if not failure.dismissed),
     }
+
+
+def summarise(section: Section, tagged: TaggedText) -> None:
+    for name, value in summary(tagged, interpret_section(section, tagged).failures).items():
+        setattr(section, name, value)

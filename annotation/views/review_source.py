@@ -5,14 +5,12 @@ from typing import Literal
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import path
-from django.utils.translation import gettext as _
 
 from annotation.access import Request, fetch
 from annotation.models import Role, Section, State
 from annotation.services import queue, restructure
 from annotation.services import restructure_entries as entries
-from annotation.services.revisions import StaleRevision, save_revision
-from annotation.text import InputError
+from annotation.services.revisions import save_revision
 from annotation.views.review_json import Looking, body, endpoint
 from annotation.views.review_panels import panel
 from annotation.views.review_sheet import SECTIONS
@@ -53,8 +51,7 @@ def source(request: Request, pk: int) -> str:
 def fix(request: Request, pk: int) -> list[int]:
     """Gives the sections that now stand for this one."""
     section, asked = fetch(request.user, SECTIONS, pk, Role.HISTORIAN), body(request, Fix)
-    if section.retired or section.version != asked.work.based_on:
-        raise StaleRevision
+    restructure.unchanged(section, asked.work.based_on)
     match asked.action:
         case "rename":
             entries.rename_entry(section.entry, asked.name)
@@ -82,11 +79,7 @@ def recut(section: Section, user: User, asked: Fix) -> list[int]:
     elif asked.action == "retype":
         made = [restructure.retype_section(section, user, section_type)]
     else:
-        other = restructure.neighbour(section, after=asked.action == "merge-after")
-        if other is None:
-            raise InputError(_("This entry has no section on that side."))
-        first, second = (section, other) if asked.action == "merge-after" else (other, section)
-        made = [restructure.merge_sections(first, second, user)]
+        made = [restructure.merge_sections(section, user, after=asked.action == "merge-after")]
     for successor in made:
         queue.lease(user, successor.pk)  # or the round that is now due would move them out of this person's way
     return [successor.pk for successor in made]

@@ -7,11 +7,11 @@ import pytest
 from django.utils import timezone
 
 from annotation.models import Draft, Entry, Lease, Section, State
-from annotation.services.restructure import replace_sections, split_section
+from annotation.services.restructure import split_section
 from annotation.text import WordBox, tagged
 from learning.services.rounds import run_round
 from tests.factories import make_section, suggested_section, verified_section
-from tests.review.desk import records, tags
+from tests.review.desk import tags
 
 MARKUP = "Capital [500|last-amount] fr."
 
@@ -185,14 +185,6 @@ def test_a_companys_name_and_boundaries_can_be_fixed(project, ask):
     fix(ask, third, "no-company")
     assert owners() == ["Forges"] * 3
     assert fix(ask, third, "to-after").status_code == 400
-
-
-def test_cutting_anew_hands_a_persons_work_to_the_new_section(project, historian):
-    old = verified_section(project, "Porté {en [1949|chg-date] à [70|chg-amount]} fr.", historian)
-    place = {name: getattr(old, name) for name in ("project", "document", "entry", "type", "position")}
-    new = Section(text="Porté en 1949 à 70 fr. Suite.", **place)
-    replace_sections([old], [(new, [])], None)
-    assert records(Section.objects.get().tagged) == [["1949", "70"]]
 
 
 def test_the_screen_dates_the_first_capital_as_the_export_will(project, historian, ask):

@@ -15,6 +15,7 @@ from annotation.services.restructure import merge_sections, split_section
 from annotation.services.restructure_entries import join_previous, rename_entry, start_entry
 from annotation.services.revisions import save_revision
 from annotation.services.setup import apply_rules
+from annotation.services.suggestions import open_sections
 from annotation.text import tagged
 from tests.sectioning.books import FIRMS, REGISTER, upload
 
@@ -122,7 +123,7 @@ def test_an_audit_outlives_its_section(book):
 
 def test_boundaries_that_a_person_set_stand(book, historian):
     split_section(section(), historian, section().text.index("in shares"), None)
-    merge_sections(section(1, "Chairman"), section(1, "Telephone"), historian)
+    merge_sections(section(1, "Chairman"), historian, after=True)
     by_hand = list(Section.objects.filter(cut_by_hand=True))
     recut(book, FINER)
     assert len(by_hand) == 3
@@ -170,3 +171,42 @@ def test_a_cut_that_broke_off_is_finished_by_the_next(project, book):
     Section.objects.filter(page__gte=3).update(retired=True)
     recut(book, FIRST)
     assert len(contents(book)) == REGISTER.count("\n")
+
+
+def test_a_correction_passes_to_its_own_words_and_not_to_others_that_read_the_same(project, book, historian):
+    twice = upload(project, "Holm Ltd\nRegistered: 1901.\nShare capital: 500 pounds. Debentures: 500 pounds.")
+    corrected = tagged("[800|amount] pounds. Debentures: 500 pounds. Redeemable.")
+    save_revision(twice.sections.get(type__key="capital"), historian, corrected, 0)
+    recut(twice, FINER)
+    assert [text for *_, text in contents(twice)] == ["1901.", "800 pounds.", "500 pounds. Redeemable."]
+
+
+def test_where_a_person_found_nothing_to_tag_no_round_may_tag_and_accept_after_a_new_cut(book, historian):
+    save_revision(section(), historian, tagged(section().text), 0)
+    recut(book, FINER)
+    assert (section().text, section().state) == ("100 pounds in shares.", State.QUEUED)
+    assert section() not in open_sections(section().type)
+
+
+def test_an_excluded_scrap_that_joins_a_verified_section_does_not_quietly_exclude_it(book, historian):
+    recut(book, FINER)
+    save_revision(section(), historian, tagged("[100|amount] pounds in shares."), 0)
+    save_revision(section(heading="Debentures"), historian, tagged("15 pounds."), 0, state=State.EXCLUDED, note="Scrap")
+    recut(book, FIRST)
+    assert section().tagged == tagged("[100|amount] pounds in shares. Debentures: 15 pounds.")
+    assert (section().state, section().revision.note) == (State.FLAGGED, "Scrap")
+
+
+def test_a_short_corrected_passage_follows_a_boundary_that_moves(project, book, historian):
+    text = "Holm Ltd\nRegistered: 1901.\nShare capital: 500 pounds. Debentures: 7O.\nChairman: A. Berg, of Holm."
+    moving = upload(project, text)
+    save_revision(moving.sections.get(type__key="capital"), historian, tagged("500 pounds. Debentures: 70."), 0)
+    recut(moving, replace(FIRST, other_headings=("Debentures",), inner_headings=("Chairman",)))
+    assert contents(moving)[-1][-1] == "70. Chairman: A. Berg, of Holm."
+
+
+def test_text_that_a_person_typed_into_an_empty_section_is_held_back_rather_than_lost(project, book, historian):
+    torn = upload(project, "Holm Ltd\nRegistered: 1901.\nShare capital: 500 pounds.\nChairman:")
+    save_revision(torn.sections.get(heading="Chairman"), historian, tagged("A. Berg."), 0)
+    recut(torn, replace(FIRST, other_headings=(), inner_headings=("Chairman",)))
+    assert [torn.sections.get(pk=pk).text for pk in torn.held] == ["A. Berg."]

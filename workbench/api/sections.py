@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from django.shortcuts import get_object_or_404
-from django.utils.translation import gettext as _
 from msgspec import UNSET, Meta, UnsetType
 from rest_framework.request import Request
 
@@ -12,10 +11,10 @@ from annotation.models import Project, Revision, Role, Section, SectionType, Sta
 from annotation.records.results import Failure, Row
 from annotation.services import doubles, drafts, restructure
 from annotation.services.browsing import SectionFilter
-from annotation.services.revisions import StaleRevision
+from annotation.services.restructure import unchanged
 from annotation.services.sections import interpret_section
 from annotation.services.similar import similar_sections
-from annotation.text import InputError, Record, Span, TaggedText, WordBox
+from annotation.text import Record, Span, TaggedText, WordBox
 from workbench.api.routing import Count, Given, Id, Routes, Shown, checked
 
 route = Routes("Sections")
@@ -158,12 +157,6 @@ class RetypeIn(Change):
     type: str | None
 
 
-def unchanged(section: Section, change: Change) -> Section:
-    if section.retired or section.version != change.based_on:
-        raise StaleRevision
-    return section
-
-
 def type_named(section: Section, key: str | None) -> SectionType | None:
     return None if key is None else get_object_or_404(section.project.types, key=key)
 
@@ -186,17 +179,14 @@ class Successors(Shown):
 @route("POST", "sections/<int:pk>/split/", Role.HISTORIAN, Successors, 201)
 def split_section(request: Request, section: Section, body: SplitIn) -> Any:
     kind = section.type if body.type is UNSET else type_named(section, body.type)
-    return restructure.split_section(unchanged(section, body), request.user, body.at, kind, body.heading_end)
+    return restructure.split_section(unchanged(section, body.based_on), request.user, body.at, kind, body.heading_end)
 
 
 @route("POST", "sections/<int:pk>/merge/", Role.HISTORIAN, Successors, 201)
 def merge_with_next_section(request: Request, section: Section, body: Change) -> Any:
-    following = restructure.neighbour(unchanged(section, body), after=True)
-    if following is None:
-        raise InputError(_("This entry has no section on that side."))
-    return [restructure.merge_sections(section, following, request.user)]
+    return [restructure.merge_sections(unchanged(section, body.based_on), request.user, after=True)]
 
 
 @route("POST", "sections/<int:pk>/retype/", Role.HISTORIAN, Successors, 201)
 def retype_section(request: Request, section: Section, body: RetypeIn) -> Any:
-    return [restructure.retype_section(unchanged(section, body), request.user, type_named(section, body.type))]
+    return [restructure.retype_section(unchanged(section, body.based_on), request.user, type_named(section, body.type))]
