@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
-from django.db.models import Exists, F, Max, OuterRef, QuerySet
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Audit, Draft, Lease, Revision, Section, SectionType, State, Suggestion
 from annotation.models.sections import as_json
 from annotation.records.results import Failure
+from annotation.services.audits import findings
 from annotation.services.sections import batches, summary
 from annotation.text import TaggedText
 
@@ -96,7 +97,31 @@ def prune(section_ids: list[int]) -> None:
 
 def withdraw_acceptance(section_type: SectionType, below: float) -> None:
     """Send back, at once, what a raised threshold no longer accepts. A round would pass over the leased sections."""
-    doubted = section_type.sections.filter(state=State.ACCEPTED, confidence__lt=below)
+    _withdraw(section_type.sections.filter(confidence__lt=below))
+
+
+def passed_over(section_type: SectionType) -> QuerySet[Section]:
+    """Accepted sections whose tags a round may not replace, since an audit has frozen them or someone has them open."""
+    audited = Audit.objects.filter(right=None).values("section")
+    leased = Lease.objects.filter(expires__gt=timezone.now()).values("section")
+    return section_type.sections.filter(Q(pk__in=audited) | Q(pk__in=leased), state=State.ACCEPTED)
+
+
+def reconsider(section_type: SectionType, verdicts: Sequence[Verdict]) -> None:
+    """Such a section stays accepted only while the model in use would accept the same figures."""
+    kept = section_type.sections.select_related("suggestion").in_bulk([verdict.section_id for verdict in verdicts])
+    doubted = [
+        verdict.section_id
+        for verdict in verdicts
+        if verdict.tagged
+        and (section := kept.get(verdict.section_id))
+        and (verdict.state != State.ACCEPTED or findings(verdict.tagged) != findings(section.tagged))
+    ]
+    _withdraw(section_type.sections.filter(pk__in=doubted))
+
+
+def _withdraw(sections: QuerySet[Section]) -> None:
+    doubted = sections.filter(state=State.ACCEPTED)
     doubted.filter(rank=None).update(state=State.WAITING, rank=F("confidence") + WAITING_RANK, reason="unsure")
     doubted.update(state=State.WAITING)  # those with an open audit keep their place
 

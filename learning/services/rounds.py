@@ -10,7 +10,15 @@ from django.db.models import Count
 from annotation.models import Job, Section, SectionType, State, Suggestion
 from annotation.models.sections import TAGS
 from annotation.services.sections import batches, interpret_section
-from annotation.services.suggestions import Verdict, open_sections, place_audits, publish, withdraw_acceptance
+from annotation.services.suggestions import (
+    Verdict,
+    open_sections,
+    passed_over,
+    place_audits,
+    publish,
+    reconsider,
+    withdraw_acceptance,
+)
 from annotation.services.turns import in_turns
 from annotation.text import TaggedText
 from learning.core.acceptance import status_of
@@ -53,6 +61,8 @@ def run_round(section_type: SectionType, report: Callable[[int, int], None] = la
         report(done, len(ids))
         publish(section_type, scorer.version.identifier if scorer.version else "", batch)
         done += len(batch)
+    for lot in batches(list(passed_over(section_type).values_list("pk", flat=True)), AT_A_TIME):
+        reconsider(section_type, scorer.verdicts(load(lot)))
     place_audits(section_type)
     confidences = [verdict.tagged.confidence or 0 for verdict in sample if verdict.tagged]
     return Round.objects.create(

@@ -11,6 +11,7 @@ from learning.core.linking import MinimumDistance
 from learning.core.model import Model
 from learning.services import rounds, training
 from learning.services.requests import request_round
+from learning.services.steering import roll_back
 from learning.services.versions import model_in_use, version_in_use
 from tests.factories import make_section, verified_section
 
@@ -142,6 +143,25 @@ def test_a_failed_audit_tightens_acceptance_and_a_passed_one_does_not(audited, h
     run_pending()
     assert audited.type.rounds.last().accept_at == 0.95
     assert not audited.type.sections.filter(state="accepted", confidence__lt=0.95).exists()
+
+
+@pytest.mark.parametrize("kept_by", ["an audit", "a lease"])
+def test_a_section_that_rounds_pass_over_loses_its_acceptance_with_the_rest(sales, historian, kept_by):
+    sales.change(audit_share=kept_by == "an audit")
+    sales.verify(3)
+    early = sales.round().version
+    sales.verify(27)
+    [section] = sales.add(1)
+    sales.round()
+    if kept_by == "a lease":
+        queue.lease(historian, section.pk)
+    sales.round()
+    before = fresh(section)
+    roll_back(early)
+    run_pending()
+    after = fresh(section)
+    assert (before.state, after.state, after.suggestion) == ("accepted", "waiting", before.suggestion)
+    assert after.rank is not None
 
 
 def test_audits_that_end_in_a_split_count_as_failures_and_rounds_go_on(audited, historian):
