@@ -16,7 +16,8 @@ class WorkbenchCommand(BaseCommand):
     requires_system_checks: list[str] = []
 
     def say(self, message: str) -> None:
-        print(message, file=sys.stderr, flush=True)
+        self.stderr.write(message, style_func=str)  # not in the colour of errors
+        self.stderr.flush()
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:

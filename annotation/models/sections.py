@@ -94,9 +94,11 @@ class Section(models.Model):
     def tagged(self) -> TaggedText:
         """The current tags: a person's if there are any, else the machine's, else none."""
         source = self.revision or self.suggestion
-        if source is None:
-            return TaggedText(self.text)
-        return self.type.tagset.merged(source.tagged) if self.type else source.tagged
+        return self.relabelled(source.tagged) if source else TaggedText(self.text)
+
+    def relabelled(self, tagged: TaggedText) -> TaggedText:
+        """Stored tags as they are read today, after any merging of labels."""
+        return self.type.tagset.merged(tagged) if self.type else tagged
 
     @property
     def boxes(self) -> list[WordBox]:

@@ -25,6 +25,7 @@ PROMISED = {
     ".zip": "a ZIP",
 }
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md")
+ENTITIES = "this XML declares entities, which are not read. Export it again without them."
 ACCEPTED = "Use JPEG, PNG, JPEG 2000, TIFF, PDF, ALTO, PAGE XML, hOCR, ABBYY XML, METS, text (.txt) or a ZIP of these."
 
 
@@ -54,7 +55,7 @@ def kind_of(files: Files, member: str, name: str) -> Kind:
 
 def _markup_kind(start: str) -> Kind:
     if "<!ENTITY" in start:
-        raise Unreadable("this XML declares entities, which are not read. Export it again without them.")
+        raise Unreadable(ENTITIES)
     root = re.search(r"<(?:[\w.-]+:)?(\w+)", re.sub(r"<!--.*?(-->|$)", "", start, flags=re.DOTALL))
     tag = root[1] if root else ""
     if tag in ROOTS:

@@ -1,12 +1,11 @@
 """How a book is cut, as data that a form can edit."""
 
-from importlib.resources import files
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
-from annotation.text import InputError
+from annotation.presets import FOLDER, load_preset
 
 EntryMode = Literal["title", "page", "run-in", "pattern", "chapters"]
 # Patterns are never regular expressions, and are few and short, so no rule can keep the server busy.
@@ -33,7 +32,4 @@ class Rules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 
 def load_rules(preset_name: str) -> Rules:
-    for folder in files("annotation.presets").iterdir():
-        if folder.name == preset_name and (folder / "rules.toml").is_file():
-            return msgspec.toml.decode((folder / "rules.toml").read_bytes(), type=Rules)
-    raise InputError(f"There is no preset called “{preset_name}”.")
+    return msgspec.toml.decode((FOLDER / load_preset(preset_name).id / "rules.toml").read_bytes(), type=Rules)

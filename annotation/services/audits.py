@@ -22,7 +22,7 @@ def close_audits(revision: Revision) -> None:
         return
     section_type = revision.section.type
     for audit in Audit.objects.filter(section=revision.section).select_related("suggestion"):
-        suggested = section_type.tagset.merged(audit.suggestion.tagged) if section_type else audit.suggestion.tagged
+        suggested = revision.section.relabelled(audit.suggestion.tagged)
         audit.right = revision.state == State.VERIFIED and findings(suggested) == findings(revision.section.tagged)
         audit.revision = audit.revision or revision  # its place among the audits and corrections
         audit.save()

@@ -73,8 +73,7 @@ def readings(pair: Pair) -> list[Revision]:
 
 
 def tags_of(revision: Revision) -> TaggedText:
-    kind = revision.section.type
-    return kind.tagset.merged(revision.tagged) if kind else revision.tagged
+    return revision.section.relabelled(revision.tagged)
 
 
 def agree(one: Revision, other: Revision) -> bool:
@@ -94,9 +93,9 @@ def blind(section: Section, user: User) -> bool:
 def tags_for(section: Section, user: User) -> TaggedText:
     """The tags that this person starts from. A second reader gets the machine's, as the first did."""
     if blind(section, user):
-        if section.suggestion is None or section.type is None:
+        if section.suggestion is None:
             return TaggedText(section.text)
-        return carry(section.type.tagset.merged(section.suggestion.tagged), section.text)
+        return carry(section.relabelled(section.suggestion.tagged), section.text)
     own = section.reason == DIFFERING and section.revisions.filter(author=user).order_by("version").last()
     return tags_of(own) if own else section.tagged
 

@@ -1,8 +1,5 @@
 """Companies across editions: pairs to decide on, the list of all, and one company with its entries."""
 
-from collections.abc import Callable
-
-from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Prefetch, QuerySet
@@ -17,6 +14,7 @@ from annotation.records.words import fold
 from annotation.services import companies as service
 from annotation.services import jobs
 from annotation.text import InputError
+from annotation.views.refusals import refusal_as_message
 
 PER_PAGE = 40
 
@@ -71,13 +69,6 @@ def compare(request: Request, pk: int) -> HttpResponse:
     return redirect("companies", pk)
 
 
-def _attempt(request: Request, change: Callable[[], object]) -> None:
-    try:
-        change()
-    except InputError as error:
-        messages.error(request, str(error))
-
-
 @require_POST
 def decide(request: Request, pk: int) -> HttpResponse:
     """The pair stays in its place in the list, so that a double click cannot decide the next one."""
@@ -115,14 +106,16 @@ def company(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def join(request: Request, pk: int, other: int) -> HttpResponse:
     one, two = (fetch(request.user, Company, each, Role.HISTORIAN) for each in (pk, other))
-    _attempt(request, lambda: service.join(one, two, request.user))
+    with refusal_as_message(request):
+        service.join(one, two, request.user)
     return redirect("company", pk)
 
 
 @require_POST
 def split(request: Request, pk: int) -> HttpResponse:
     entry = fetch(request.user, Entry.objects.exclude(company=None), pk, Role.HISTORIAN)
-    _attempt(request, lambda: service.split(entry, request.user))
+    with refusal_as_message(request):
+        service.split(entry, request.user)
     return redirect("company", entry.company_id)
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -18,6 +17,7 @@ from annotation.presets import LANGUAGES
 from annotation.records import Currency
 from annotation.services import currencies as service
 from annotation.text import InputError
+from annotation.views.refusals import refusal_as_message, refusal_in
 from annotation.wording import unworded, worded
 
 
@@ -78,23 +78,18 @@ def currency(request: Request, pk: int, code: str = "") -> HttpResponse:
     form.fields["follows"].choices = [("", "—"), *others]  # type: ignore[attr-defined]
     if form.is_valid():
         unit = convert(form.cleaned_data, Currency)
-        try:
+        with refusal_in(form):
             if not code and unit.code in units:
                 raise InputError(_("A currency with this code exists. Change that one, or choose another code."))
             service.save_currency(project, unworded(unit, units[code]) if code else unit)
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
             return redirect("currencies", pk)
     return render(request, "annotation/currency.html", {"project": project, "form": form, "unit": shown})
 
 
 @require_POST
 def remove(request: Request, pk: int, code: str) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         service.remove_currency(fetch(request.user, Project, pk, Role.ADMIN), code)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("currencies", pk)
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpResponse, QueryDict, StreamingHttpResponse
 from django.http.response import HttpResponseBase
@@ -24,7 +23,7 @@ from annotation.services import datasets as service
 from annotation.services import jobs
 from annotation.services.companies import compare_new_entries, number_new_entries
 from annotation.services.selection import STATUSES, Selection, coverage, records_ccks, records_csv, tagged_types
-from annotation.text import InputError
+from annotation.views.refusals import refusal_as_message, refusal_in
 
 FORMATS = {
     "xlsx": (_("Excel workbook"), _("Every table in one file")),
@@ -133,10 +132,8 @@ def new_dataset(request: Request, pk: int) -> HttpResponse:
         return datasets(request, pk)
     selection = chosen.selection(request)
     if form.is_valid():
-        try:
+        with refusal_in(form, "name"):
             return redirect("dataset", service.freeze(project, form.cleaned_data["name"], selection, request.user).pk)
-        except InputError as error:
-            form.add_error("name", str(error))
     context = {"project": project, "form": form, "undecided": service.undecided_pairs(project, selection)}
     return render(request, "annotation/new_dataset.html", context | _preview(project, selection))
 
@@ -173,10 +170,8 @@ def retry_dataset(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def discard_dataset(request: Request, pk: int) -> HttpResponse:
     doomed = fetch(request.user, Dataset, pk, Role.ADMIN)
-    try:
+    with refusal_as_message(request):
         service.discard(doomed)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("datasets", doomed.project_id)
 
 

@@ -22,7 +22,7 @@ from annotation.presets import load_preset
 from annotation.services import documents as service
 from annotation.services import imports, jobs
 from annotation.services.import_plan import Choices
-from annotation.text import InputError
+from annotation.views.refusals import refusal_as_message, refusal_in
 from annotation.wording import worded_text
 
 
@@ -84,11 +84,8 @@ def documents(request: Request, pk: int) -> HttpResponse:
     if uploading:
         form = UploadForm(request.POST, request.FILES, instance=Document(project=project))
         if form.is_valid():
-            try:
+            with refusal_in(form, "files"):
                 address = accept(request, form.instance, form.cleaned_data["files"])
-            except InputError as error:
-                form.add_error("files", str(error))
-            else:
                 return HttpResponseClientRedirect(address) if request.htmx else redirect(address)
     else:
         form = UploadForm(initial={"language": load_preset(project.preset).language})
@@ -138,12 +135,10 @@ def resume_reading(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def delete_document(request: Request, pk: int) -> HttpResponse:
     doomed = fetch(request.user, Document, pk, Role.ADMIN)
-    try:
+    with refusal_as_message(request):
         service.delete_document(doomed)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect("document", pk)
-    return redirect("documents", doomed.project_id)
+        return redirect("documents", doomed.project_id)
+    return redirect("document", pk)
 
 
 @cache_control(private=True, max_age=86400)

@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -22,8 +21,9 @@ from annotation.models import Import, Project, Role, SectionType, State
 from annotation.presets import LANGUAGES, load_preset
 from annotation.services import exports, imports, jobs
 from annotation.services.import_plan import NEW_TYPE, Choices, label_named, likeliest_type
-from annotation.text import InputError, SectionData, TaggedText
+from annotation.text import SectionData, TaggedText
 from annotation.views.documents import ManyFilesField
+from annotation.views.refusals import refusal_as_message
 
 
 class AnnotationsForm(forms.Form):
@@ -159,10 +159,8 @@ def import_preview(request: Request, pk: int) -> HttpResponse:
     elif upload.preview and not (job and job.active):
         form = ChoicesForm(upload, request.POST if request.method == "POST" else None)
         if form.is_valid():
-            try:
+            with refusal_as_message(request):
                 imports.confirm_import(upload, form.choices(), confirmed="again" not in request.POST)
-            except InputError as error:
-                messages.error(request, str(error))
             return redirect("import", pk)
         shown = msgspec.convert(upload.preview["shown"], list[SectionData])
         context |= {
@@ -189,10 +187,8 @@ def _pieces(tagged: TaggedText, longest: int = 700) -> Iterator[tuple[str, str]]
 @require_POST
 def discard_import(request: Request, pk: int) -> HttpResponse:
     upload = fetch(request.user, Import, pk, Role.ADMIN)
-    try:
+    with refusal_as_message(request):
         imports.discard_import(upload)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("import-files", upload.project_id)
 
 

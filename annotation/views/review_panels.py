@@ -13,7 +13,7 @@ from annotation.services import doubles, drafts
 from annotation.services.similar import similar_sections
 from annotation.text import TaggedText, tagged
 from annotation.views.review_json import Looking, Work, body, endpoint
-from annotation.views.review_sheet import SECTIONS, current_labels
+from annotation.views.review_sheet import SECTIONS
 
 
 class Restoring(msgspec.Struct):
@@ -51,8 +51,8 @@ def history(request: Request, pk: int) -> str:
     blind = doubles.blind(section, request.user)
     revisions = [] if blind else list(section.revisions.select_related("suggestion").order_by("version"))
     seen = revisions[0].suggestion if revisions else None
-    origin = current_labels(section, seen.tagged) if seen else TaggedText(section.first_reading.text)
-    versions = [origin, *(current_labels(section, revision.tagged) for revision in revisions)]
+    origin = section.relabelled(seen.tagged) if seen else TaggedText(section.first_reading.text)
+    versions = [origin, *(section.relabelled(revision.tagged) for revision in revisions)]
     steps = list(zip(revisions, pairwise(versions), strict=True))[::-1]
     before = [] if blind else Section.with_retired.filter(successors=section)
     return panel(request, "history", section, steps=steps, blind=blind, predecessors=before)
@@ -69,7 +69,7 @@ def restore(request: Request, pk: int) -> list[int]:
 def compare(request: Request, pk: int) -> str:
     section = fetch(request.user, SECTIONS, pk)
     revision: Revision | None = None if doubles.blind(section, request.user) else section.revision
-    mine, theirs = current_labels(section, body(request, Work).tagged), doubles.tags_for(section, request.user)
+    mine, theirs = section.relabelled(body(request, Work).tagged), doubles.tags_for(section, request.user)
     return panel(request, "compare", section, mine=mine, theirs=theirs, revision=revision)
 
 

@@ -53,12 +53,8 @@ def sheet(section: Section, user: User, *, may_edit: bool) -> dict[str, Any]:
         "successors": [[s.pk, s.heading, s.text[:60]] for s in live_successors(section)] if section.retired else None,
         "regions": regions(section),
         "stored": view(section, doubles.tags_for(section, user)),
-        "draft": draft and {"based_on": draft.based_on, "view": view(section, current_labels(section, draft.tagged))},
+        "draft": draft and {"based_on": draft.based_on, "view": view(section, section.relabelled(draft.tagged))},
     }
-
-
-def current_labels(section: Section, tagged: TaggedText) -> TaggedText:
-    return section.type.tagset.merged(tagged) if section.type else tagged
 
 
 def view(section: Section, tagged: TaggedText) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from annotation.sectioning.suspects import Outline, suspects
 from annotation.services import jobs
 from annotation.services import setup as service
 from annotation.services.documents import reading_key, rules_of
-from annotation.text import InputError
+from annotation.views.refusals import refusal_as_message
 from annotation.views.setup_form import RulesForm
 from annotation.wording import worded_text
 
@@ -51,11 +51,9 @@ def setup(request: Request, pk: int) -> HttpResponse:
     if book and proposed:
         rules = service.proposed_rules(book)
     if "add-type" in request.POST:
-        try:
+        with refusal_as_message(request):
             added = service.create_type(project, request.POST.get("new-type", "").replace("\0", "")[:100])
             messages.success(request, _("“%(title)s” can now be chosen for a heading.") % {"title": added.title})
-        except InputError as error:
-            messages.error(request, str(error))
     form = RulesForm(request.POST or None, rules, titles_of(project))
     if form.is_valid():
         rules = form.rules()

@@ -1,11 +1,9 @@
 """Section types, their labels and their record shapes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import TypeVar
 
-from django import forms
-from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -15,7 +13,8 @@ from annotation.models import Project, Role, SectionType
 from annotation.presets import Label, Shape
 from annotation.services import tagsets as service
 from annotation.services.setup import create_type
-from annotation.text import InputError, tagged
+from annotation.text import tagged
+from annotation.views.refusals import refusal_as_message, refusal_in
 from annotation.views.tagset_forms import KINDS, LabelForm, ShapeForm, TitleForm
 from annotation.wording import unworded, worded
 
@@ -24,16 +23,6 @@ Thing = TypeVar("Thing", bound=Label | Shape)
 
 def role_for(request: Request) -> Role:
     return Role.ADMIN if request.method == "POST" else Role.VIEWER
-
-
-def carried_out(form: forms.Form, change: Callable[[], object]) -> bool:
-    """Make the change if the form is valid. A refusal joins the form's errors, so that nothing typed is lost."""
-    try:
-        if form.is_valid():
-            change()
-    except InputError as error:
-        form.add_error(None, str(error))
-    return form.is_valid()
 
 
 def asked_for(request: Request, things: Sequence[Thing], blank: Thing) -> Thing:
@@ -47,8 +36,9 @@ def asked_for(request: Request, things: Sequence[Thing], blank: Thing) -> Thing:
 def tagsets(request: Request, pk: int) -> HttpResponse:
     project = fetch(request.user, Project, pk, role_for(request))
     form = TitleForm(request.POST or None)
-    if carried_out(form, lambda: create_type(project, form.cleaned_data["title"])):
-        return redirect("tagset", project.types.latest("pk").pk)
+    if form.is_valid():
+        with refusal_in(form):
+            return redirect("tagset", create_type(project, form.cleaned_data["title"]).pk)
     return render(request, "annotation/tagsets.html", {"project": project, "form": form})
 
 
@@ -56,13 +46,11 @@ def tagset(request: Request, pk: int) -> HttpResponse:
     kind = fetch(request.user, SectionType, pk, role_for(request))
     shown = kind.worded
     form = TitleForm(request.POST or None, initial={"title": shown.title})
-
-    def rename() -> None:
-        if form.has_changed():  # or a translation would take the title's place
-            service.rename_type(kind, form.cleaned_data["title"])
-
-    if carried_out(form, rename):
-        return redirect("tagset", pk)
+    if form.is_valid():
+        with refusal_in(form):
+            if form.has_changed():  # or a translation would take the title's place
+                service.rename_type(kind, form.cleaned_data["title"])
+            return redirect("tagset", pk)
     titles, labels = shown.titles, sorted(shown.labels, key=lambda label: label.retired)
     read_as = {label.id: titles[label.merged_into or label.id] for label in labels}
     context = {
@@ -87,15 +75,16 @@ def label(request: Request, pk: int) -> HttpResponse:
         "restore": lambda: service.restore_label(kind, shown.id),
         "delete": lambda: service.delete_label(kind, shown.id),
     }
-    form = LabelForm(None if action else request.POST or None, kind.tagset, shown)
     if action in actions:
-        try:
+        with refusal_as_message(request):
             actions[action]()
-        except InputError as error:
-            messages.error(request, str(error))
-            return redirect(request.get_full_path())
-    if action or carried_out(form, lambda: service.save_label(kind, unworded(form.label(), stored))):
-        return redirect("tagset", pk)
+            return redirect("tagset", pk)
+        return redirect(request.get_full_path())
+    form = LabelForm(request.POST or None, kind.tagset, shown)
+    if form.is_valid():
+        with refusal_in(form):
+            service.save_label(kind, unworded(form.label(), stored))
+            return redirect("tagset", pk)
     others = [other for other in kind.worded.labels if other.id != shown.id and not other.retired]
     context = {"project": kind.project, "type": kind, "label": shown, "form": form, "others": others}
     return render(request, "annotation/label.html", context)
@@ -109,8 +98,10 @@ def shape(request: Request, pk: int) -> HttpResponse:
         service.delete_shape(kind, shown.id)
         return redirect("tagset", pk)
     form = ShapeForm(request.POST or None, kind.worded, shown)
-    if carried_out(form, lambda: service.save_shape(kind, unworded(form.shape(), stored))):
-        return redirect("tagset", pk)
+    if form.is_valid():
+        with refusal_in(form):
+            service.save_shape(kind, unworded(form.shape(), stored))
+            return redirect("tagset", pk)
     context = {"project": kind.project, "type": kind, "shape": shown, "form": form}
     return render(request, "annotation/shape.html", context)
 

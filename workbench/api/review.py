@@ -11,7 +11,6 @@ from annotation.services import drafts, queue
 from annotation.services.revisions import check_tags
 from annotation.text import Record, Span, TaggedText
 from annotation.text.edit import carry
-from annotation.views.review_sheet import current_labels
 from workbench.api.routing import Count, Given, Id, Routes, Shown
 from workbench.api.sections import WHOLE, ReadingOut, RevisionOut, SectionOut, TagsOut, reading, tags
 
@@ -127,7 +126,7 @@ class DraftOut(TagsOut):
 
     @staticmethod
     def computed(request: Request, found: Draft) -> dict[str, Any]:
-        return tags(current_labels(found.section, found.tagged))
+        return tags(found.section.relabelled(found.tagged))
 
 
 @route("GET", "sections/<int:pk>/draft/", Role.HISTORIAN, DraftOut)
@@ -154,5 +153,5 @@ def suggest_tags(request: Request, section: Section, body: TagsIn) -> ReadingOut
     tagged = body.on(section)
     if section.type and (model := model_in_use(section.type)):
         fixed = [span for span in tagged.spans if span.confidence is None]
-        tagged = current_labels(section, model.redecode(tagged, fixed, []))
+        tagged = section.relabelled(model.redecode(tagged, fixed, []))
     return ReadingOut(**reading(section, tagged))

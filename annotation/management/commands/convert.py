@@ -43,4 +43,4 @@ class Command(WorkbenchCommand):
             else:
                 shutil.copyfileobj(result, sys.stdout.buffer)
         for line in filter(None, [*notes.lines(), writer.limits]):
-            self.stderr.write(line, style_func=str)
+            self.say(line)

@@ -9,6 +9,7 @@ from lxml import etree
 
 from annotation.reading import limits
 from annotation.reading.files import Unreadable
+from annotation.reading.kinds import ENTITIES
 from annotation.reading.page import Box, Line, Page, Word, enclosing
 
 Element = Any  # lxml has no type information
@@ -52,7 +53,7 @@ def parse_page(data: bytes, tag: str, *, whole: bool) -> Element:
 def _without_entities(element: Element) -> Element:
     declarations = element.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
-        raise Unreadable("this XML declares entities, which are not read. Export it again without them.")
+        raise Unreadable(ENTITIES)
     return element
 
 

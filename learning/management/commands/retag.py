@@ -44,7 +44,7 @@ class Command(WorkbenchCommand):
         sys.stdout.buffer.writelines(jsonl.write(found, notes))
         queued = sum(section.status == "queued" for section in found)
         for line in [*notes.lines(), f"Tagged {len(found)} of {len(sections)} sections; {queued} need a review."]:
-            self.stderr.write(line, style_func=str)
+            self.say(line)
 
 
 def kind_in_name(label: str) -> str:

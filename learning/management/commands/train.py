@@ -46,7 +46,7 @@ class Command(WorkbenchCommand):
         def progress(done: int, total: int) -> None:
             if (percent := 10 * (10 * done // max(total, 1))) not in shown:
                 shown.add(percent)
-                self.stderr.write(f"Training: {percent}%", style_func=str)
+                self.say(f"Training: {percent}%")
 
         model = train(
             tagset_for(sections, preset),
@@ -61,7 +61,7 @@ class Command(WorkbenchCommand):
             progress=progress,
         )
         model.save(options["out"])
-        self.stderr.write(report(model), style_func=str)
+        self.say(report(model))
 
 
 def setting(text: str) -> tuple[str, Any]:
