@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from annotation.presets import preset_names
-from annotation.reading import list_pages, read_page
+from annotation.reading import list_pages, read_pages
 from annotation.reading.page import Line, Page, Word
 from annotation.reading.plain import plain_page
 from annotation.sectioning import CutEntry, cut, load_rules
@@ -129,7 +129,7 @@ def main() -> None:
         print(f"| {name} | {exact_sections(french, form)} |")
 
     book = arguments.reference / "samples/handbook-1937/first-half.zip"
-    pages = [read_page(book, source, "de").page for source in list_pages(book, book.name).pages]
+    pages = [result.page for _, result in read_pages(book, list_pages(book, book.name).pages, "de")]
     rules = load_rules("handbuch")
     started = time.process_time()
     entries = list(cut(pages, rules))

@@ -77,7 +77,7 @@ class Page(models.Model):
     @property
     def content(self) -> reading.Page:
         """The page as first read; blank where reading failed, so that later pages keep their places."""
-        return msgspec.json.decode(self.data, type=reading.Page) if self.data else reading.Page([], missing=True)
+        return msgspec.json.decode(self.data, type=reading.Page) if self.data else reading.Page([], gap=True)
 
 
 class Entry(models.Model):

@@ -1,15 +1,16 @@
 """Which pages a file, ZIP or folder holds, without reading them."""
 
 import re
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from annotation.reading import limits, plain
 from annotation.reading.files import Archive, Files, Folder, Unreadable, naming
-from annotation.reading.kinds import ACCEPTED, kind_of
-from annotation.reading.pairing import Item, natural_key, pair, sources_of
+from annotation.reading.kinds import ACCEPTED, PROMISED, kind_of
+from annotation.reading.pairing import Item, natural_key, pair, place_of, sources_of
 from annotation.reading.source import Kind, Listing, PageSource, Part
 from annotation.text import InputError
 
@@ -78,6 +79,22 @@ class _Lister:
 
     def __init__(self, files: Files, name: str, listing: Listing) -> None:
         self.files, self.name, self.listing = files, name, listing
+        self.gap = False
+
+    def add(self, pages: list[PageSource]) -> None:
+        """Add the pages of the next file. If it gave none, what follows may go on with another firm's entry."""
+        if pages and self.gap:
+            pages[0] = replace(pages[0], gap=True)
+        self.listing.pages += pages
+        self.gap = not pages
+
+    @contextmanager
+    def trying(self, member: str) -> Iterator[None]:
+        try:
+            with naming(self.place(member)):
+                yield
+        except InputError as error:
+            self.listing.problems.append(str(error))
 
     def place(self, member: str) -> str:
         return f"{self.name}, {member}" if member else self.name
@@ -100,53 +117,49 @@ class _Lister:
             )
         else:
             items = [item for member in loose if (item := self.item(member, kinds[member]))]
-            for content, scan in pair(items):
-                self.listing.pages += sources_of(content, scan, content.member)
+            self.add_in_order(items, [member for member in members if kinds.get(member) not in ("mets", "zip")])
         for member, kind in kinds.items():
             if kind == "zip":
                 self.inner_archive(member)
 
+    def add_in_order(self, items: list[Item], members: list[str]) -> None:
+        promised = {place_of(member) for member in members if PurePosixPath(member).suffix.lower() in PROMISED}
+        placed = [(place_of((scan or text).member), sources_of(text, scan, text.member)) for text, scan in pair(items)]
+        placed += [(place, []) for place in promised.difference(place_of(item.member) for item in items)]
+        for _, pages in sorted(placed, key=lambda each: each[0]):
+            self.add(pages)
+
     def kind(self, member: str) -> Kind | None:
-        try:
-            with naming(self.place(member)):
-                return kind_of(self.files, member, member)
-        except InputError as error:
-            self.listing.problems.append(str(error))
-            return None
+        with self.trying(member):
+            return kind_of(self.files, member, member)
+        return None
 
     def item(self, member: str, kind: Kind) -> Item | None:
-        try:
-            with naming(self.place(member)):
-                return _item(self.files, member, kind, self.place(member))
-        except InputError as error:
-            self.listing.problems.append(str(error))
-            return None
+        with self.trying(member):
+            return _item(self.files, member, kind, self.place(member))
+        return None
 
     def inner_archive(self, member: str) -> None:
-        try:
-            with naming(self.place(member)):
-                if isinstance(self.files, Archive):
-                    raise Unreadable("a ZIP inside a ZIP is not opened. Upload it by itself.")
-                inner = list_pages(self.files.local(member), self.place(member))
-        except InputError as error:
-            self.listing.problems.append(str(error))
-            return
-        self.listing.pages += [
-            replace(page, name=f"{member}, {page.name}", file=f"{member}, {page.file}", archive=member)
-            for page in inner.pages
-        ]
+        inner = Listing()
+        with self.trying(member):
+            if isinstance(self.files, Archive):
+                raise Unreadable("a ZIP inside a ZIP is not opened. Upload it by itself.")
+            inner = list_pages(self.files.local(member), self.place(member))
+        self.add(
+            [
+                replace(page, name=f"{member}, {page.name}", file=f"{member}, {page.file}", archive=member)
+                for page in inner.pages
+            ]
+        )
         self.listing.problems += inner.problems
 
     def follow_mets(self, mets: str) -> set[str]:
         """Add the pages that a METS file lists, and return the files that it accounts for."""
         from annotation.reading.mets import mets_pages
 
-        try:
-            with naming(self.place(mets)), self.files.open(mets) as stream:
-                pages = mets_pages(stream, PurePosixPath(mets).parent, self.files.has)
-        except InputError as error:
-            self.listing.problems.append(str(error))
-            return set()
+        pages = []
+        with self.trying(mets), self.files.open(mets) as stream:
+            pages = mets_pages(stream, PurePosixPath(mets).parent, self.files.has)
         if missing := [page.wanted for page in pages if not page.members]:
             self.listing.problems.append(
                 f"{self.place(mets)}: the files of {len(missing)} of its {len(pages)} pages did not come with it "
@@ -159,6 +172,8 @@ class _Lister:
             kinds = {member: kind for member in fresh if (kind := self.kind(member)) and kind not in ("mets", "zip")}
             items = [item for member, kind in kinds.items() if (item := self.item(member, kind))]
             for content, scan in pair(items, same_page=True):
-                sources: list[PageSource] = sources_of(content, scan, content.member)
-                self.listing.pages += [replace(sources[0], number=page.number), *sources[1:]]
+                first, *rest = sources_of(content, scan, content.member)
+                self.add([replace(first, number=page.number), *rest])
+            if not items and (fresh or not page.members):
+                self.add([])
         return seen

@@ -42,7 +42,7 @@ class Page(Struct, omit_defaults=True):
     height: int = 0
     number: str = ""  # as printed; empty where none was found
     tables: list[Table] = []
-    missing: bool = False  # stands in for a page that could not be read
+    gap: bool = False  # this page, or a file just before it, could not be read
     file: str = ""  # the name of the file that it came from
 
 

@@ -18,6 +18,8 @@ FORMAT_WORDS = re.compile(
     r"|thumbs?|thumbnails?|jpe?g|tiff?|png|jp2)(?![a-z])"
 )
 
+Key = tuple[tuple[str | int, ...], ...]
+
 
 class Item(Struct, eq=False):
     """A file with its pages."""
@@ -33,13 +35,13 @@ class Item(Struct, eq=False):
         return self.kind in ("image", "pdf")
 
 
-def natural_key(name: str) -> list[list[str | int]]:
+def natural_key(name: str) -> Key:
     """Page 2 before page 10, and page 2 before page 2a."""
     path = PurePosixPath(name.casefold())
-    return [
-        [int(piece) if position % 2 else piece for position, piece in enumerate(re.split(r"(\d{1,30})", part))]
+    return tuple(
+        tuple(int(piece) if position % 2 else piece for position, piece in enumerate(re.split(r"(\d{1,30})", part)))
         for part in (*path.parent.parts, path.stem)
-    ]
+    )
 
 
 def sources_of(content: Item, scan: Item | None, name: str) -> list[PageSource]:
@@ -87,10 +89,13 @@ def pair(items: list[Item], *, same_page: bool = False) -> list[tuple[Item, Item
         scan_of[alone[0]] = Item(alone[0].member, "image", frames, 0)
         scans = []
     # Ordered by the scans' names, so that a page without an OCR file keeps its place.
-    ordered = sorted(
-        texts + scans, key=lambda item: natural_key(_plain_path((scan_of.get(item) or item).member) + ".x")
-    )
+    ordered = sorted(texts + scans, key=lambda item: place_of((scan_of.get(item) or item).member))
     return [(item, scan_of.get(item)) for item in ordered]
+
+
+def place_of(member: str) -> Key:
+    """Sorts a file among the pages, and is the same for the files of one page."""
+    return natural_key(_plain_path(member) + ".x")
 
 
 def _grouped(items: list[Item], key: Callable[[Item], Hashable]) -> dict[Hashable, list[Item]]:

@@ -29,7 +29,7 @@ def split_pages(files: Files, member: str, name: str) -> list[str]:
 
 def plain_page(text: str) -> Page:
     lines, block = [], 0
-    for row in text.splitlines():
+    for row in text.replace("\0", "\ufffd").splitlines():  # PostgreSQL holds no NUL
         if words := row.split():
             lines.append(Line([Word(word) for word in words], block=block))
         else:

@@ -27,16 +27,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def read_page(path: Path, source: PageSource, language: str, *, fresh_ocr: bool = False) -> ReadPage:
-    """Read one page. With `fresh_ocr`, a scan is read again even if text came with it."""
-    with closing(_Volume(path, language, fresh_ocr, images=True)) as volume:
-        return volume.read(source)
-
-
 def read_pages(
     path: Path, sources: Iterable[PageSource], language: str, *, fresh_ocr: bool = False, images: bool = True
 ) -> Generator[tuple[PageSource, ReadPage | InputError], None, None]:
-    """Read pages on all cores and yield them in order. Closing the iterator stops after the pages in hand."""
+    """Read pages on all cores and yield them in order. Closing the iterator stops after the pages in hand.
+
+    With `fresh_ocr`, a scan is read again even if text came with it.
+    """
     threads = cores()
     waiting: deque[Future[tuple[PageSource, ReadPage | InputError]]] = deque()
     # Threads suffice: Tesseract is a process of its own, and the image libraries release the interpreter.
@@ -83,7 +80,7 @@ class _Volume:
             if len(page.lines) > limits.LINES and page.width:
                 raise Unreadable(f"this page has more than {limits.LINES:,} lines. Split it into several.")
             page = arrange(page, in_order=in_order)
-            page.number, page.file = source.number or page.number, source.file
+            page.number, page.file, page.gap = source.number or page.number, source.file, source.gap
             if image is None or not self.images:
                 return ReadPage(page)
             from annotation.reading.images import for_display
@@ -103,6 +100,11 @@ class _Volume:
 
         with _open(files, part) as stream:
             page, in_order = markup.read(stream, part)
+        if image:
+            from annotation.reading.fitting import fitted
+            from annotation.reading.images import display_sized
+
+            image = fitted(display_sized(image), page)
         return page, image, in_order
 
     def scanned(self, files: Files, part: Part) -> tuple[Page, "Image | None"]:

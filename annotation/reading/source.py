@@ -26,6 +26,7 @@ class PageSource(Struct, frozen=True, omit_defaults=True):
     scan: Part | None = None  # the image that goes with an OCR or text file
     archive: str = ""  # the ZIP that holds the page, where a folder holds that ZIP
     number: str = ""  # the printed page number, where a METS file states it
+    gap: bool = False  # the page before it is lacking, or in a damaged file
 
     @property
     def files(self) -> list[str]:

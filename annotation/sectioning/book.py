@@ -99,7 +99,7 @@ def _paged(pages: Iterable[Page]) -> Iterator[list[Row]]:
     expected = None
     for index, page in enumerate(numbered(pages)):
         number = int(page.number) if page.number.isdecimal() else None
-        if page.missing or (number is not None and expected is not None and number != expected):
+        if page.gap or (number is not None and expected is not None and number != expected):
             yield []
         expected = None if number is None else number + 1
         if rows := rows_of(page, index):

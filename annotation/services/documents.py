@@ -95,13 +95,14 @@ def store_file(document: Document, file: File, checksum: str) -> SourceFile:
     return SourceFile(document=document, name=file.name or "", checksum=checksum, file=stored)
 
 
+@transaction.atomic
 def start_reading(document: Document) -> Job:
-    """Read what is still unread, then cut. This also resumes after a cancellation or a failure."""
-    if not document.entries.exists():  # the cause, such as a missing language file, may have been removed
+    """Read what is unread or has failed, then cut. The cause, such as a missing language file, may be gone."""
+    key = reading_key(document)
+    job = jobs.enqueue(read_document, document.project, key=key, queue="reading", document_id=document.pk)
+    if job.queue == "reading":  # or else a new cut was waiting, which reads nothing
         document.pages.exclude(error="").update(read=False, error="")
-    return jobs.enqueue(
-        read_document, document.project, key=reading_key(document), queue="reading", document_id=document.pk
-    )
+    return job
 
 
 def read_document(job: Job, document_id: int) -> None:

@@ -57,7 +57,7 @@ def sample_of(document: Document) -> list[reading.Page]:
     if total <= 4 * SAMPLE:
         return some_pages(document, 0, total)
     runs = (some_pages(document, total * quarter // 4 - SAMPLE // 2, SAMPLE) for quarter in (1, 2, 3))
-    return [page for run in runs for page in (*run, reading.Page([], missing=True))]
+    return [page for run in runs for page in (*run, reading.Page([], gap=True))]
 
 
 def has_headings(rules: Rules) -> bool:

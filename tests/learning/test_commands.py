@@ -28,6 +28,25 @@ def simulate(folder, *arguments):
     return run("simulate", folder / "pool.jsonl", "--test", folder / "test.jsonl", *arguments)
 
 
+def test_extract_gives_no_company_the_capital_that_follows_a_file_it_could_not_read(tmp_path):
+    (tmp_path / "1.txt").write_text("Pumpenwerk Lohe A.-G.,\nLohe, Ufer 2.\nGründung: 1901.", encoding="utf-8")
+    (tmp_path / "3.txt").write_text("Kapital: RM 777.", encoding="utf-8")
+    files, output = [tmp_path / f"{number}.txt" for number in (1, 2, 3)], StringIO()
+    with pytest.raises(CommandError, match="Not everything"):
+        call_command("extract", *map(str, files), preset="handbuch", format="jsonl", stdout=output, stderr=StringIO())
+    last = json.loads(output.getvalue().splitlines()[-1])
+    assert (last["company"], last["text"]) == ("", "RM 777.")
+
+
+def test_extract_keeps_two_notices_of_one_name_apart(tmp_path):
+    issuers = ["青岚陶瓷股份有限公司", "远山纸业股份有限公司"]
+    for issuer in issuers:
+        (tmp_path / issuer).mkdir()
+        (tmp_path / issuer / "a.txt").write_text(f"{issuer}\n\n公司生产经营一切正常。", encoding="utf-8")
+    found = run("extract", *(tmp_path / each / "a.txt" for each in issuers), "--preset=announcements", "--format=jsonl")
+    assert [section["company"] for section in found] == issuers
+
+
 def test_a_model_trained_on_a_file_gives_values_and_accepts_only_what_passes_the_checks(folder, tmp_path):
     texts = ["Ventes en 1931, 45.200 NF.", "Ventes en 1931, 45.2000 NF.", ""]
     good, unreadable, empty = run(

@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from annotation.reading import list_pages, read_page
+from annotation.reading import list_pages, read_pages
+from annotation.text import InputError
 
 FONT = Path(reportlab.__file__).parent / "fonts" / "Vera.ttf"
 ENTRY = [
@@ -148,7 +149,11 @@ def mets(*addresses):
 def read(folder, name, data, language="de", **options):
     path = folder / name
     path.write_bytes(data)
-    return [read_page(path, source, language, **options) for source in list_pages(path, name).pages]
+    results = [result for _, result in read_pages(path, list_pages(path, name).pages, language, **options)]
+    for refusal in (result for result in results if isinstance(result, InputError)):
+        assert "the workbench failed" not in str(refusal)
+        raise refusal
+    return results
 
 
 def body(result):

@@ -2,12 +2,26 @@ import io
 import os
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageOps
 
 from annotation.reading import list_pages, read_pages, reader
 from annotation.reading.page import Word
 from annotation.text import InputError
-from tests.reading.samples import ENTRY, abbyy, alto, body, column, hocr, mets, packed, page_xml, pdf, read, saved
+from tests.reading.samples import (
+    ENTRY,
+    abbyy,
+    alto,
+    body,
+    column,
+    hocr,
+    mets,
+    packed,
+    page_xml,
+    pdf,
+    read,
+    saved,
+    words,
+)
 
 LINES = column(ENTRY)
 
@@ -57,6 +71,20 @@ def test_a_zip_pairs_images_with_ocr_files_in_natural_order(tmp_path):
         (*body(result), Image.open(io.BytesIO(result.image)).width) for result in read(tmp_path, "b.zip", packed(files))
     ]
     assert found == [("Firma 1", 101), ("Firma 2", 102), ("Firma 10", 110)]
+
+
+@pytest.mark.parametrize("crop", [(0, 0, 1000, 1500), (30, 0, 1000, 1400), (0, 90, 950, 1500), (-40, -20, 1060, 1500)])
+def test_boxes_fall_on_their_words_though_the_scan_is_another_crop_than_the_ocr_saw(tmp_path, crop):
+    lines = column(ENTRY * 3) + column(ENTRY[::-1], left=1000, top=1700)
+    sheet = Image.new("L", (2000, 3000))
+    for _, (left, top, right, bottom) in (word for line in lines for word in words(*line)):
+        for x in range(left, right, 20):
+            ImageDraw.Draw(sheet).ellipse((x + 2, top + 2, x + 16, bottom - 2), outline=255, width=4)
+    scan = saved(ImageOps.invert(sheet.reduce(2).crop(crop)), "PNG")
+    [result] = read(tmp_path, "b.zip", packed({"1.xml": alto(lines), "1.png": scan}))
+    shown = Image.open(io.BytesIO(result.image))
+    ink = shown.point(lambda tone: tone < 128).getbbox()
+    assert [side * 2000 / shown.width for side in ink] == pytest.approx(sheet.getbbox(), abs=15)  # a letter is 20
 
 
 def test_mets_gives_the_order_and_the_printed_numbers(tmp_path):

@@ -115,7 +115,7 @@ def test_large_type_marks_a_name_and_a_section_runs_across_pages_with_its_boxes(
     assert parts[9:11] == [("er", 0), ("höht", 1)]
 
 
-@pytest.mark.parametrize("between", [[Page([], missing=True)], []], ids=["unreadable page", "jump in the numbers"])
+@pytest.mark.parametrize("between", [[Page([], gap=True)], []], ids=["unreadable page", "jump in the numbers"])
 def test_what_follows_a_lacking_page_is_not_given_to_the_company_before_it(between):
     before = structs.replace(plain_page(TEWES), number="11")
     after = structs.replace(plain_page(f"Kapital: RM 777.—.\n\n{WAAGEN}"), number="13")

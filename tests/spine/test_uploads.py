@@ -1,7 +1,6 @@
 import errno
 import io
 import os
-import zipfile
 
 import pytest
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -18,7 +17,7 @@ from annotation.services.projects import create_project
 from annotation.services.revisions import save_revision
 from annotation.services.watch import Watch
 from tests.factories import make_document, verified_section
-from tests.reading.samples import saved, scan
+from tests.reading.samples import mets, packed, saved, scan
 
 FIRST = "Talheimer Pumpenwerk G. m. b. H.,\nTalheim, Uferweg 3.\nGründung: 1904.\nKapital: RM 80 000.—\n"
 SECOND = "Otto Brauweiler Zahnradfabrik,\nKessin, Am Damm 9.\nGründung: 1887.\nKapital: RM 125 000.—\n"
@@ -62,11 +61,7 @@ def test_files_are_read_in_natural_order_and_scored(upload):
 
 
 def test_a_bad_file_is_named_and_the_rest_go_on(upload, admin, client_of):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("1.txt", FIRST)
-        archive.writestr("2.pdf", "not a PDF")
-    upload({"book.zip": packed.getvalue(), "<b>empty.png": b""})
+    upload({"book.zip": packed({"1.txt": FIRST, "2.pdf": "not a PDF"}), "<b>empty.png": b""})
     read_everything()
     page = client_of(admin).get(f"/documents/{Document.objects.get().pk}/").text
     assert "2.pdf" in page
@@ -176,10 +171,7 @@ def test_pages_and_ready_cut_sections_can_come_together(upload):
 
 def test_reading_needs_no_folder_on_this_machine(upload, settings):
     settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr("2.txt", SECOND)
-    upload({"1.txt": FIRST, "2.zip": packed.getvalue()})
+    upload({"1.txt": FIRST, "2.zip": packed({"2.txt": SECOND})})
     read_everything()
     assert capitals() == BOTH
     assert not list(settings.MEDIA_ROOT.iterdir())
@@ -252,6 +244,38 @@ def test_scans_wait_for_tesseract_and_are_read_once_it_is_there(upload, admin, c
     read_everything()
     assert "Gründung: 1904." in [line.text for line in Page.objects.get().content.lines]
     assert client_of(admin).get(f"{address}/pages/0.jpg")["Content-Type"] == "image/jpeg"
+
+
+def test_a_page_that_failed_can_be_read_later_and_corrections_stay(upload, admin, client_of, monkeypatch):
+    upload({"1.png": saved(scan(FIRST.splitlines()), "PNG"), "2.txt": SECOND})
+    address = f"/documents/{Document.objects.get().pk}"
+    with monkeypatch.context() as without:
+        without.setenv("PATH", "")
+        read_everything()
+    section = Section.objects.get(type__key="capital")
+    save_revision(section, admin, section.tagged, 0)
+    assert f"{address}/resume/" in client_of(admin).get(f"{address}/").text
+    client_of(admin).post(f"{address}/resume/")
+    read_everything()
+    assert [name for name, _ in capitals()][1:] == ["Otto Brauweiler Zahnradfabrik"]
+    assert Section.objects.get(pk=section.pk).state == "verified"
+
+
+@pytest.mark.parametrize("packing", ["loose", "METS"])
+@pytest.mark.parametrize("second", [b"", b"\xff\xd8\xff and no more"], ids=["empty", "cut short"])
+def test_a_capital_after_a_damaged_file_is_not_given_to_the_company_before_it(upload, packing, second):
+    files = {"1.txt": FIRST.partition("Kapital")[0], "2.jpg": second, "3.txt": f"Kapital: RM 777.—\n\n{SECOND}"}
+    upload(
+        files if packing == "loose" else {"book.zip": packed(files | {"mets.xml": mets(*files).replace(b"LABEL", b"")})}
+    )
+    read_everything()
+    assert capitals() == [("", "RM 777.—"), BOTH[1]]
+
+
+def test_a_nul_far_down_a_text_file_fails_no_book(upload):
+    upload({"1.txt": "Vorwort.\n" * 2000 + "\n" + FIRST.replace("Talheim,", "Tal\0heim,")})
+    read_everything()
+    assert Section.objects.get(type__key="capital").entry.details == {"town": "Tal\ufffdheim"}
 
 
 def test_an_admin_corrects_a_mistyped_year_after_work_has_begun(project, admin, client_of):

@@ -76,9 +76,11 @@ class Command(WorkbenchCommand):
     def pages(self, paths: Iterable[Path]) -> Iterator[reading.Page]:
         for path in paths:
             try:
-                listing = reading.list_pages(path, path.name or str(path), neighbours=True)
+                # Named with its folder, or two notices of one name would be taken for one.
+                listing = reading.list_pages(path, path.as_posix(), neighbours=True)
             except InputError as error:
                 self.complain(error)
+                yield reading.Page([], gap=True)
                 continue
             for problem in listing.problems:
                 self.complain(problem)
@@ -90,7 +92,7 @@ class Command(WorkbenchCommand):
                         print(f"{path.name}: page {done} of {len(listing.pages)}", end=end, file=sys.stderr)
                     if isinstance(result, InputError):
                         self.complain(result)
-                    yield reading.Page([], missing=True) if isinstance(result, InputError) else result.page
+                    yield reading.Page([], gap=True) if isinstance(result, InputError) else result.page
 
     def ready_cut(self, paths: list[Path], type_id: str, year: int | None) -> Iterator[Found]:
         for path in paths:
