@@ -12,7 +12,7 @@ from typing import TextIO
 from annotation.formats.bundle import ZIP_FAULTS
 from annotation.formats.source import LONGEST_VALUE, Source
 
-FORMULA_STARTS = tuple("=+-@＝＋－＠")
+MAY_COMPUTE = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 NUMBER = re.compile(r"-\d+([.,]\d+)?")
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # rows: a title and remarks may stand above it
@@ -24,20 +24,15 @@ IsHeader = Callable[[list[str]], bool]
 csv.field_size_limit(LONGEST_VALUE)
 
 
-def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]], delimiter: str = ",") -> None:
+def write_csv(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Write a table in which no cell becomes a formula. Open files with `newline=""`."""
-    writer = csv.writer(stream, delimiter=delimiter)
-    writer.writerows([_as_text(cell) for cell in row] for row in chain([header], rows))
+    csv.writer(stream).writerows(map(csv_cell, row) for row in chain([header], rows))
 
 
-def _as_text(cell: object) -> object:
-    if isinstance(cell, str) and _would_compute(cell):
-        return "'" + cell
+def csv_cell(cell: object) -> object:
+    if isinstance(cell, str):
+        return "'" + cell if MAY_COMPUTE.match(cell) and not NUMBER.fullmatch(cell) else cell
     return format(cell, "f") if isinstance(cell, Decimal) else cell
-
-
-def _would_compute(cell: str) -> bool:
-    return cell.startswith(("\t", "\r")) or (cell.lstrip().startswith(FORMULA_STARTS) and not NUMBER.fullmatch(cell))
 
 
 def is_workbook(source: Source) -> bool:
@@ -95,7 +90,7 @@ def _csv_rows(source: Source, is_header: IsHeader) -> Rows:
             stream.seek(0)
             rows = enumerate(csv.reader(stream, delimiter=separator, strict=True), 1)
             for number, cells in _from_header(rows, is_header):
-                yield number, [cell[1:] if cell[:1] == "'" and _would_compute(cell[1:]) else cell for cell in cells]
+                yield number, [cell[1:] if cell[:1] == "'" and csv_cell(cell[1:]) == cell else cell for cell in cells]
         except csv.Error as error:
             source.position = f"row {number + 1}"
             raise source.error(f"the quotation marks do not pair up ({error}). Save the table again as CSV") from None

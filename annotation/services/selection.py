@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from io import StringIO
-from itertools import chain, groupby
+from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
@@ -16,7 +15,7 @@ from msgspec.structs import replace
 
 from annotation.formats.ccks import Notices
 from annotation.formats.datasets.datasheet import Audited
-from annotation.formats.datasets.excel import BOM, write_rows
+from annotation.formats.datasets.excel import encoded
 from annotation.formats.datasets.tables import Listed
 from annotation.models import Audit, Entry, Project, Section, SectionType, State
 from annotation.records import founding_date, interpret
@@ -220,10 +219,4 @@ def records_ccks(project: Project, selection: Selection) -> Iterator[bytes]:
 def records_csv(
     project: Project, selection: Selection, for_excel: bool = False, as_triples: bool = False
 ) -> Iterator[bytes]:
-    header, rows = all_records(project, selection, as_triples)
-    yield BOM.encode() * for_excel
-    lines: Iterator[Sequence[Value]] = chain([header], rows)
-    for batch in batches(lines, 500):
-        stream = StringIO(newline="")
-        write_rows(stream, batch, for_excel)
-        yield stream.getvalue().encode()
+    return encoded(*all_records(project, selection, as_triples), for_excel)

@@ -9,7 +9,7 @@ import pytest
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
-from annotation.formats.datasets import excel
+from annotation.formats.datasets import spool, workbook
 from annotation.models import Audit, Dataset, Entry, Job, Section, State
 from annotation.services.jobs import run_pending
 from annotation.services.revisions import save_revision
@@ -66,7 +66,8 @@ def table(download, name):
     return pd.read_csv(member(download("package"), f"{name}.csv"), dtype=str, keep_default_na=False)
 
 
-def test_pandas_reads_the_same_figures_from_every_format(capital, freeze):
+def test_pandas_reads_the_same_figures_from_every_format(capital, freeze, monkeypatch):
+    monkeypatch.setattr(spool, "LOT", 3)
     download = freeze()
     for kind, read in READERS.items():
         data = download(kind)
@@ -89,9 +90,15 @@ def test_text_stays_text_and_a_huge_amount_stays_exact(project, historian, freez
     assert found["excel-csv"].company[0] == table(download, "capital_present").company[0] == "'" + AWKWARD
     assert [frame.last_amount[0] for frame in found.values()] == [HUGE, Decimal(HUGE), "'" + HUGE]
     assert table(download, "capital_present").last_amount[0] == HUGE
-    workbook = load_workbook(io.BytesIO(download("xlsx")))
-    assert "f" not in {cell.data_type for sheet in workbook for row in sheet.rows for cell in row}
-    assert {AWKWARD, HUGE} <= {str(cell.value).strip() for cell in workbook["capital_present"][2]}
+    sheets = load_workbook(io.BytesIO(download("xlsx")))
+    assert "f" not in {cell.data_type for sheet in sheets for row in sheet.rows for cell in row}
+    assert {AWKWARD, HUGE} <= {cell.value for cell in sheets["capital_present"][2]}
+
+
+def test_characters_that_xml_cannot_hold_are_written_as_excel_spells_them(project, historian, freeze):
+    verified_section(project, "{[5|last-amount]}", historian, company=" A & B\x0c_x0041_")
+    sheet = member(freeze()("xlsx"), "xl/worksheets/sheet2.xml").read().decode()
+    assert '<t xml:space="preserve"> A &amp; B_x000C__x005F_x0041_</t>' in sheet
 
 
 def test_excel_is_kept_from_turning_a_month_into_a_day(capital, freeze):
@@ -100,7 +107,7 @@ def test_excel_is_kept_from_turning_a_month_into_a_day(capital, freeze):
 
 
 def test_a_table_longer_than_a_sheet_goes_on_in_the_next(capital, freeze, monkeypatch):
-    monkeypatch.setattr(excel, "SHEET_ROWS", 5)
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 5)
     data = freeze()("xlsx")
     assert [list(READERS["xlsx"](data, sheet).year)[-1] for sheet in ("panel", "panel 2")] == [1960, 1962]
     assert "triples are too many" in READERS["xlsx"](data, "datasheet").iloc[-1, 0]

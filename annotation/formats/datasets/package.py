@@ -4,20 +4,19 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
-from annotation.formats.datasets import excel
+from annotation.formats.datasets import workbook
 from annotation.formats.datasets.datasheet import CODEBOOK, About, codebook_rows, datasheet, error_rate, totals
+from annotation.formats.datasets.excel import write_table
 from annotation.formats.datasets.parquet import write_parquet
 from annotation.formats.datasets.spool import Spool
 from annotation.formats.datasets.stata import write_stata
 from annotation.formats.datasets.tables import Tables
-from annotation.records.tables import Value
 
 FORMATS = ("xlsx", "excel-csv", "stata", "parquet", "package")
 WITHOUT_TRIPLES = "The triples are too many for a sheet. They are in every other format of this dataset."
@@ -29,24 +28,24 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
     folder, spools = tables.folder, tables.spools
     sheet = datasheet(about, [(spool.table, spool.count) for spool in spools], tables.counts, tables.models)
     codebook = Spool(CODEBOOK, folder)
-    for row in codebook_rows((spool.table for spool in spools), about):
-        codebook.add(row)
+    codebook.add(codebook_rows((spool.table for spool in spools), about))
     codebook.close()
     spools.append(codebook)
     readme = folder / "datasheet.md"
     readme.write_bytes(sheet.encode())
 
-    if tables.triples.count > excel.SHEET_ROWS:  # of no use in pieces, and half of the work
-        short = [spool for spool in spools if spool is not tables.triples]
-        excel.write_workbook(folder / "dataset.xlsx", short, f"{sheet}\n{WITHOUT_TRIPLES}")
-    else:
-        excel.write_workbook(folder / "dataset.xlsx", spools, sheet)
+    with _archive(folder / "dataset.xlsx") as archive:
+        if tables.triples.count > workbook.SHEET_ROWS:  # of no use in pieces, and half of the work
+            short = [spool for spool in spools if spool is not tables.triples]
+            workbook.write_workbook(archive, folder, short, f"{sheet}\n{WITHOUT_TRIPLES}")
+        else:
+            workbook.write_workbook(archive, folder, spools, sheet)
     yield "xlsx", folder / "dataset.xlsx"
     writers: list[tuple[str, str, Callable[[Path, Spool], None]]] = [
-        ("excel-csv", ".csv", partial(_write_csv, for_excel=True)),
+        ("excel-csv", ".csv", partial(write_table, for_excel=True)),
         ("stata", ".dta", write_stata),
         ("parquet", ".parquet", write_parquet),
-        ("package", ".csv", _write_csv),
+        ("package", ".csv", write_table),
     ]
     for name, suffix, write in writers:
         files = [folder / f"{spool.table.name}{suffix}" for spool in spools]
@@ -56,7 +55,7 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
             descriptor = _descriptor(about, spools, files, readme, tables.sections_path)
             (folder / "datapackage.json").write_bytes(msgspec.json.format(msgspec.json.encode(descriptor)))
             files += [folder / "datapackage.json", tables.sections_path]
-        with ZipFile(folder / f"{name}.zip", "w", ZIP_DEFLATED) as archive:
+        with _archive(folder / f"{name}.zip") as archive:
             archive.write(readme, readme.name)
             for path in files:
                 archive.write(path, path.name)
@@ -67,11 +66,8 @@ def write_dataset(tables: Tables, about: About) -> Iterator[tuple[str, Path]]:
         yield "ccks", folder / "ccks.json"
 
 
-def _write_csv(path: Path, spool: Spool, for_excel: bool = False) -> None:
-    header: list[Value] = [column.name for column in spool.table.columns]
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        stream.write(excel.BOM * for_excel)
-        excel.write_rows(stream, chain([header], spool), for_excel)
+def _archive(path: Path) -> ZipFile:
+    return ZipFile(path, "w", ZIP_DEFLATED, compresslevel=3)
 
 
 def checksum(path: Path) -> str:

@@ -5,11 +5,12 @@ streams them instead.
 """
 
 import struct
-from collections.abc import Iterator
-from decimal import Decimal
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-from annotation.formats.datasets.spool import Spool
+from annotation.formats.datasets.spool import Spool, as_text
 from annotation.records.tables import Value
 
 LONG, DOUBLE, STRL = 65528, 65526, 32768  # other type codes are the width of a string
@@ -40,28 +41,25 @@ def write_stata(path: Path, spool: Spool) -> None:
 
 def _types(spool: Spool) -> list[int]:
     """A column with a number that a double would round is written as text."""
-    columns = spool.table.columns
-    widths = {place: 1 for place, column in enumerate(columns) if column.type == "string" or place in spool.too_long}
-    for row in spool:
-        for place in widths:
-            if row[place] is not None:
-                widths[place] = max(widths[place], len(_text(row[place])))
+    numeric = {"integer": LONG, "number": DOUBLE}
     return [
-        (STRL if widths[place] > WIDEST else widths[place])
-        if place in widths
-        else LONG
-        if column.type == "integer"
-        else DOUBLE
-        for place, column in enumerate(columns)
+        numeric[column.type]
+        if column.type in numeric and place not in spool.too_long
+        else STRL
+        if width > WIDEST
+        else width
+        for place, (column, width) in enumerate(zip(spool.table.columns, spool.widths, strict=True))
     ]
 
 
-def _text(value: Value) -> bytes:
-    return (f"{value:f}" if isinstance(value, Decimal) else str(value or "")).replace("\0", " ").encode()
+def _cell(code: int, value: Value) -> Any:
+    if code in MISSING:
+        return MISSING[code] if value is None else float(value) if code == DOUBLE else value
+    return as_text(value).replace("\0", " ").encode()
 
 
 def _parts(spool: Spool, types: list[int]) -> list[tuple[bytes, Iterator[bytes] | list[bytes]]]:
-    columns = spool.table.columns
+    columns, spellings = spool.table.columns, [partial(_cell, code) for code in types]
     formats = [
         "%12.0g"
         if code == LONG
@@ -82,29 +80,25 @@ def _parts(spool: Spool, types: list[int]) -> list[tuple[bytes, Iterator[bytes] 
         (b"value_label_names", [bytes(129 * len(columns))]),
         (b"variable_labels", [column.description[:80].encode().ljust(321, b"\0") for column in columns]),
         (b"characteristics", []),
-        (b"data", _rows(spool, types)),
-        (b"strls", _long_strings(spool, types) if STRL in types else []),
+        (b"data", _rows(spool.rows(spellings), types)),
+        (b"strls", _long_strings(spool.rows(spellings), types) if STRL in types else []),
         (b"value_labels", []),
     ]
 
 
-def _rows(spool: Spool, types: list[int]) -> Iterator[bytes]:
+def _rows(rows: Iterator[Sequence[Any]], types: list[int]) -> Iterator[bytes]:
     layout = struct.Struct("<" + "".join({LONG: "i", DOUBLE: "d", STRL: "Q"}.get(code, f"{code}s") for code in types))
-    for number, row in enumerate(spool, 1):
-        cells: list[object] = []
-        for variable, (code, value) in enumerate(zip(types, row, strict=True), 1):
-            if code in MISSING:
-                cells.append(MISSING[code] if value is None else value)
-            elif code == STRL:
-                cells.append(0 if value is None else number << 16 | variable)
-            else:
-                cells.append(_text(value))
+    outside = [place for place, code in enumerate(types) if code == STRL]
+    for number, row in enumerate(rows, 1):
+        cells = list(row)
+        for place in outside:
+            cells[place] = number << 16 | place + 1 if row[place] else 0
         yield layout.pack(*cells)
 
 
-def _long_strings(spool: Spool, types: list[int]) -> Iterator[bytes]:
-    for number, row in enumerate(spool, 1):
-        for variable, (code, value) in enumerate(zip(types, row, strict=True), 1):
-            if code == STRL and value is not None:
-                text = _text(value) + b"\0"
-                yield b"GSO" + struct.pack("<IQBI", variable, number, 130, len(text)) + text
+def _long_strings(rows: Iterator[Sequence[Any]], types: list[int]) -> Iterator[bytes]:
+    outside = [place for place, code in enumerate(types) if code == STRL]
+    for number, row in enumerate(rows, 1):
+        for place in outside:
+            if text := row[place]:
+                yield b"GSO" + struct.pack("<IQBI", place + 1, number, 130, len(text) + 1) + text + b"\0"

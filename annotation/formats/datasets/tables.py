@@ -82,14 +82,13 @@ class Tables:
                 self._add_section(item)
         if company_id is None:
             return
-        for entry in entries:
-            self.companies.add(self._company_row(company_id, entry))
-        for name in dict.fromkeys(entry.name for entry in entries if entry.name):
-            self.triples.add([f"c{company_id}", "name", name, 0])
+        self.companies.add(self._company_row(company_id, entry) for entry in entries)
+        names = dict.fromkeys(entry.name for entry in entries if entry.name)
+        self.triples.add([f"c{company_id}", "name", name, 0] for name in names)
         if self.panel:
             items = [item for entry in entries for item in entry.sections if item.section.type in self.capital]
-            for cell in company_years(items, self.currencies):
-                self.panel.add(panel_row(company_id, entries[-1].name, cell, self.currencies))
+            years = company_years(items, self.currencies)
+            self.panel.add(panel_row(company_id, entries[-1].name, cell, self.currencies) for cell in years)
 
     def _add_section(self, item: Sourced) -> None:
         section = item.section
@@ -101,9 +100,8 @@ class Tables:
         for place in range(len(item.meaning.rows)):
             layout, spool = self._table_for(item, place)
             values = layout.row(item, place)
-            spool.add(values)
-            for triple in triples_of(item, place, layout, values, item.company_id and f"c{item.company_id}"):
-                self.triples.add(triple)
+            spool.add([values])
+            self.triples.add(triples_of(item, place, layout, values, item.company_id and f"c{item.company_id}"))
 
     def _table_for(self, item: Sourced, place: int) -> tuple[RecordTable, Spool]:
         """The shape's table, or where that would lose a tag, a table with every label of the type."""
