@@ -1,5 +1,6 @@
 """Settings. Everything that an operator may change comes from the environment."""
 
+import gc
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -72,6 +73,10 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+
+# Rounds, imports and exports hold thousands of sections at a time. At Python's usual 700 new objects, looking for
+# garbage among them takes a fifth of the time.
+gc.set_threshold(10_000)
 
 SQLITE = {
     "ENGINE": "django.db.backends.sqlite3",
