@@ -9,7 +9,8 @@ from annotation.records.currencies import Currencies, Currency, indexed
 from annotation.records.dates import read_date, read_duration
 
 BROKEN_WORD = re.compile(
-    r"(?<=[a-zà-ÿ])- (?=[a-zà-ÿ])(?!(?:und|u|oder|and|or|et|ou)\b)|(?<=[\u3001-\u9fff]) (?=[\u3001-\u9fff])"
+    r"(?<=[a-zà-ÿ])- (?=[a-zà-ÿ])(?!(?:und|u|oder|and|or|et|ou)\b)"
+    r"|(?<=[\u3001-\u9fff]) (?=[\d\u3001-\u9fff])|(?<=\d) (?=[\u3001-\u9fff])"
 )
 TYPED_NUMBER = re.compile(r"-?\d+(?:\.\d\d?)?", re.ASCII)
 TYPED_MONTH = re.compile(r"(\d{4})-(\d\d)")

@@ -16,8 +16,11 @@ from annotation.sectioning.entry import CutEntry, CutSection
 from annotation.sectioning.flow import join
 from annotation.sectioning.rules import Rules
 from annotation.text import WordBox
+from annotation.text.chinese import simplified
 
 _STAR = 25  # the most characters that a `*` stands for
+_NOTICE = re.compile("(?:公告|决议)$")
+_NOTICE_PAGES = 10
 
 
 def outline(pages: Iterable[Page]) -> list[tuple[int, str]]:
@@ -35,7 +38,7 @@ def prose(pages: Iterable[Page]) -> str:
 
 
 def cut_chapters(pages: Iterable[Page], rules: Rules) -> Iterator[CutEntry]:
-    """One entry for each file. A section runs from a heading to the next, and leaves tables out."""
+    """One entry for each file. A notice stays whole; any other section is the prose from a heading to the next."""
     start = 0
     for own, paragraphs in _documents(pages):
         if paragraphs:
@@ -66,9 +69,13 @@ def _sections(paragraphs: list[Paragraph], rules: Rules) -> Iterator[CutSection]
         title = []
     body = [paragraph for at, paragraph in enumerate(opening) if at not in title]
     heading = join([row for at in title for row in opening[at].rows]).text
-    if title_type := _located(heading, rules.headings):
+    whole = body + paragraphs[ends[0] :]
+    subject = _located(heading, rules.headings)
+    if _NOTICE.search(_folded(heading)) and paragraphs[-1].rows[-1].page - paragraphs[0].rows[0].page < _NOTICE_PAGES:
+        subject = subject or _only_type(whole, [paragraphs[at].text for at in levels], rules)
+    if subject:
         # A notice on one subject stays whole: who leaves is told in one chapter, and who follows in the next.
-        yield from _section(heading, paragraphs[0], body + paragraphs[ends[0] :], title_type, rules)
+        yield from _section(heading, paragraphs[0], whole, subject, rules, tables=True)
         return
     yield from _section(heading, paragraphs[0], body, "", rules)
 
@@ -81,13 +88,22 @@ def _sections(paragraphs: list[Paragraph], rules: Rules) -> Iterator[CutSection]
         yield from _section(heading, paragraphs[at], paragraphs[at + 1 : end], above[-1][1], rules)
 
 
-def _section(heading: str, first: Paragraph, body: list[Paragraph], type_id: str, rules: Rules) -> Iterator[CutSection]:
+def _only_type(body: list[Paragraph], headings: list[str], rules: Rules) -> str:
+    """The type of a meeting's resolutions, whose title does not tell, if all that have a type agree."""
+    types = {_located(paragraph.text, rules.phrases) for paragraph in body}
+    types = types.union(_located(heading, rules.headings) for heading in headings) - {""}
+    return types.pop() if len(types) == 1 else ""
+
+
+def _section(
+    heading: str, first: Paragraph, body: list[Paragraph], type_id: str, rules: Rules, tables: bool = False
+) -> Iterator[CutSection]:
     """The section, unless it has no prose."""
     parts: list[str] = []
     boxes: list[WordBox] = []
     offset = 0
     for paragraph in body:
-        if not paragraph.table:
+        if tables or not paragraph.table:
             own = join(paragraph.rows).boxes(0, len(paragraph.text))
             boxes += [structs.replace(box, start=box.start + offset, end=box.end + offset) for box in own]
             parts.append(paragraph.text)
@@ -129,4 +145,4 @@ def _reach(text: str, start: int) -> range:
 
 
 def _folded(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return "".join(simplified(unicodedata.normalize("NFKC", text)).casefold().split())

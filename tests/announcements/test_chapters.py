@@ -54,6 +54,32 @@ def test_a_short_notice_is_one_section_with_its_issuer():
     assert LEAVING in section.text.splitlines()
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "证券代码：609991 909991 证券简称：青岚陶瓷 青岚 B 股 编号：临2031-7",
+        "股票代码：A 股 609991 B 股 909991 股票简称：A 股 青岚陶瓷 青岚B",
+        "证券代码（A/H）：609991/991 证券简称（A/H）：青岚陶瓷",
+        "H股证券代码：09991 H股证券简称：青岚股份\nA股证券代码：609991 A股证券简称：青岚陶瓷",
+        "证 券 代 码 ： ６０９９９１ 证 券 简 称 ： 青 岚 陶 瓷 公 告 编 号 ： 7",
+        "股票代码：609991.SH 股票名称：青岚陶瓷 临 2031-007",
+        "公告编号：2031-7（临） 证券代码：609991 证券简称：青岚陶瓷",
+    ],
+)
+def test_a_header_gives_the_a_shares_code_and_short_name(header):
+    [entry] = cut_chapters(plain(f"{header}\n{LEAVING}"), RULES)
+    assert entry.details == {"stock_code": "609991", "short_name": "青岚陶瓷"}
+
+
+def test_a_meetings_resolutions_stay_whole_with_their_tables():
+    document = Document().paragraph("第二届董事会第三次会议决议公告", 16, True, centred=True).paragraph(FILLER)
+    document.paragraph("一、人事", 12, True).paragraph(LEAVING).table([["姓名", "职务"], ["岑望舒", "副总经理"]])
+    [entry] = cut_chapters(document.paragraph("二、其他", 12, True).paragraph(FILLER).pages(), RULES)
+    [section] = entry.sections
+    assert section.type == "personnel-change"
+    assert f"{LEAVING}\n姓名 职务\n岑望舒 副总经理\n二、其他" in section.text
+
+
 def test_a_paragraph_runs_across_pages_without_running_heads_and_keeps_its_boxes():
     pages = (
         Document(head="青岚陶瓷年度报告").paragraph("一、经营情况", 12, True).paragraph(FILLER * 35, indent=2).pages()

@@ -87,6 +87,14 @@ def test_extract_gives_triples_and_rows_with_the_issuer(archive):
     ]
 
 
+def test_traditional_characters_are_read_and_given_as_printed(tmp_path):
+    (tmp_path / "公告.txt").write_text(
+        "證券代碼：009991 證券簡稱：青嵐陶瓷\n關於監事辭職的公告\n監事陸遠先生因工作調動辭去監事職務。", "utf-8"
+    )
+    expected = notice("陸遠", "先生", "監事", "工作調動", "", "", "") | {"证券简称": "青嵐陶瓷"}
+    assert json.loads(extract("ccks", tmp_path / "公告.txt")) == {"公告": expected}
+
+
 def test_two_notices_of_one_file_name_are_both_kept(tmp_path):
     (tmp_path / "公告.txt").write_text(SECOND, "utf-8")
     (tmp_path / "公告.pdf").write_bytes(FIRST)

@@ -44,6 +44,22 @@ def test_a_crowded_or_incomplete_notice_is_less_sure_than_a_plain_one(starter):
     assert not starter.may_accept
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "山田健一郎先生因个人原因辞去董事职务。",
+        "韩景舟先生因前述情形之外的事由辞去董事职务。",
+        "韩景舟先生因个人原因辞去董事及由其兼着的提名委员会委员职务。",
+        "韩景舟先生因个人原因辞去云渚电子董事职务。",
+        "韩景舟先生、陆远先生因个人原因辞去董事职务。董事会提名陆晚晴女士为董事候选人。",
+    ],
+    ids=["odd name", "odd reason", "list cut short", "another company", "whose successor"],
+)
+def test_a_doubtful_reading_goes_to_the_queue(starter, text):
+    plain, doubtful = starter.predict(["韩景舟先生因个人原因辞去董事职务。", text])
+    assert doubtful.confidence < 0.5 < plain.confidence
+
+
 def test_tags_that_a_person_set_are_joined_wherever_the_name_is_tagged():
     section = tagged(
         "收到[韩景舟|leaver-name]、[小野寺健|leaver-name]的来信。小野寺健因[回国|reason]交卸[掌门|leaver-post]，"

@@ -3,11 +3,12 @@ successor to the leaver whose post they take.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from annotation.text import Span
+from learning.engines.personnel.doubts import doubts_on
 from learning.engines.personnel.notice import Notice
 from learning.engines.personnel.posts import Range, names_of, plain
 from learning.engines.personnel.reasons import leads, whose_reason
@@ -16,9 +17,10 @@ SIDES = {
     "leaver": ("leaver-sex", "leaver-post", "reason"),
     "successor": ("successor-sex", "successor-post"),
 }
-# Rules are always sure of themselves. These guesses put crowded and incomplete notices first in the queue, and
-# calibration turns them into chances of being right.
+# These guesses put crowded, incomplete and odd notices first in the queue, and calibration turns them into chances of
+# being right.
 PER_PERSON, PER_GAP = 0.97, 0.6
+REPLACES = re.compile("接替(?=@)")
 
 
 @dataclass
@@ -41,12 +43,21 @@ def join_tags(text: str, spans: Sequence[Span]) -> tuple[list[tuple[int, ...]], 
     people = [*leavers.values(), *successors.values()]
     gaps = (
         (not people)
+        + doubts_on(notice, tags)
+        + _rivals(leavers, pairs, notice)
         + (len(spans) - len(linked))
         + sum(not person.posts for person in people)
         + sum(all(tags[index][0] != "reason" for index in person.tags) for person in leavers.values())
         + len({person.name for person in notice.mentions} - {*leavers, *successors}) / 2
     )
     return sorted(tuple(sorted(set(record))) for record in records), PER_PERSON ** len(people) * PER_GAP**gaps
+
+
+def _rivals(leavers: dict[str, Person], pairs: list[tuple[str, str]], notice: Notice) -> bool:
+    """Whether several left a post that is filled, so that only the order of the text tells who follows whom."""
+    holders = Counter(post for person in leavers.values() for post in set(map(plain, person.posts)))
+    shared = any(holders[plain(post)] > 1 for name, _ in pairs for post in leavers[name].posts)
+    return shared and not REPLACES.search(notice.masked)
 
 
 def _people(notice: Notice, tags: list[tuple[str, Range]], side: str) -> dict[str, Person]:
@@ -110,7 +121,7 @@ def _successions(
     vacant = {name: list(person.posts) for name, person in leavers.items()}
     taken = {name: list(person.posts) for name, person in successors.items()}
     paired: list[tuple[str, str]] = []
-    for found in re.finditer("接替(?=@)", notice.masked):
+    for found in REPLACES.finditer(notice.masked):
         before, after = notice.subject(found.start(), successors), notice.subject(found.end() + 1, leavers)
         for new, old in zip(before, after, strict=False):
             if old.name in vacant and new.name in taken and old.name != new.name:

@@ -31,7 +31,8 @@ EDGE = re.compile(
     r"|期间|[对向由经和及与因为了的日后前请中原系是现])\Z"
 )
 NEVER = re.compile(
-    r"先生|女士|[的了该各们]|公司|董事|监事|经理|[担聘兼]任|选举|提名|辞|职务|委员|人员|以[上下]|上述|两位|高管"
+    "先生|女士|[的了该各们]|公司|董事|监事|经理|[担兼]任|辞|职务|委员|人员|以[上下]|上述|两位|高管"
+    f"|{APPOINT}|{DISMISS}|[收接]到|同意|决定"
 )
 FOREIGN = re.compile(r"(?:[A-Za-z][A-Za-z.'’-]{0,20}[ ·]?){1,5}\Z|[·•・‧][一-鿿·•・‧]{1,12}\Z")
 _SURNAME = f"(?:{COMPOUND_SURNAMES}|[{COMMON_SURNAMES}])"
@@ -78,6 +79,11 @@ def mentions_in(text: str, known: frozenset[str] = frozenset()) -> list[Mention]
     return [
         Mention(found[1], *found.span(1), found.end()) for found in re.finditer(f"({anyone})(?:{TITLE.pattern})?", text)
     ]
+
+
+def looks_like_a_name(name: str) -> bool:
+    """Whether it is Latin, or a known surname and a given name. Where any other name begins is a guess."""
+    return name.isascii() or bool(re.fullmatch(rf"{_SURNAME}\w\w?", name))
 
 
 def _is_address(text: str, title: re.Match[str]) -> bool:

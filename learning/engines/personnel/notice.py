@@ -5,22 +5,24 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection
 from typing import NamedTuple
 
+from annotation.text.chinese import simplified
 from learning.engines.personnel.names import APPOINT, DISMISS, Mention, mentions_in
-from learning.engines.personnel.posts import Range, posts_at
+from learning.engines.personnel.posts import HEAD, Range, posts_at
+from learning.engines.personnel.tables import Row, tables_in
 
 # Asides in brackets, and spaces but those within a Latin name.
 SKIPPED = re.compile(r"[（(][^（()）。]{0,60}[)）]|(?<![A-Za-z.])[^\S\n]+|[^\S\n]+(?![A-Za-z])")
 # A long line that is no header and no title, and stops in mid-sentence.
-WRAPPED = re.compile(r"^(?!.*(?:编号|代码|简称)\s?[：:]).{18,}[^。\s](?<!公告)[^\S\n]*\n", re.MULTILINE)
+WRAPPED = re.compile(r"^(?!.*(?:编号|代码|简称)\s?[：:]).{18,}[^。：\s](?<!公告)(?<!议案》)[^\S\n]*\n", re.MULTILINE)
 FULL_WIDTH = str.maketrans(",;:@", "，；：＠")
 BIOGRAPHY = re.compile(
     r"(?:[，：](?:[男女][，。、；]|中国国籍|中国籍|\w{1,3}族，|(?:出?生于)?(?:19|20)\d\d年(?:\d+月)?(?:\d+日)?出?生|出?生于)|简历(?:如下)?：)"
-    r"(?:(?!收到|同意|决定).)*|(?:曾任|历任|曾担任|曾于)(?:(?!收到|同意|决定|申请|现因)[^。\n])*"
+    r"(?:(?!收到|同意|决定).)*|(?:曾任|历任|曾担任|曾于)(?!\w?(?:先生|女士))(?:(?!收到|同意|决定|申请|现因)[^。\n])*"
 )
 CONJUNCTION = re.compile("(?:、|以?及|和|与)(?:本?公司)?原?")
 COMMA = re.compile("，")
 LEAD = re.compile(
-    rf".*(?:收到|接到|获悉|得知|鉴于|由于|关于|因\w{{2,12}}、|产生了?|[向对]|(?<![总副品务目])经(?![理营济])|由|同意|接受|批准|接替|{DISMISS}|(?:{APPOINT})(?!委员)|[，。；：\n《]|^)"
+    rf".*(?:收到|接到|获悉|得知|报道称|鉴于|由于|关于|因\w{{2,12}}、|因(?=(?:本?公司)?(?:原|副?总?{HEAD}))|产生了?|[向对]|(?<![总副品务目])经(?![理营济])|由|同意|接受|批准|接替|{DISMISS}|(?:{APPOINT})(?!委员)|[，。；：\n《]|^)"
 )
 ADDRESSED = re.compile("向本?(?:公司)?$")
 PLURAL = re.compile("上述(?!职|辞)|以上|[两二三四五几][位人名]|他们|均|分别|各自")
@@ -42,12 +44,20 @@ class Party(NamedTuple):
 
 
 class Notice:
-    """Offsets are into `text`, which lacks asides, spaces and wrapping. In `masked`, a party is a run of @."""
+    """Offsets are into `text`, which is in simplified characters and lacks asides, spaces and wrapping.
+
+    In `masked`, a party is a run of @, and biographies and tables are commas.
+    """
 
     def __init__(self, printed: str, known: Collection[Range] = ()) -> None:
         """`known` are names that are tagged already, as offsets into the printed text."""
+        printed = simplified(printed)
+        tables = dict(tables_in(printed))
+        rows = [row for own in tables.values() for row in own]
+        known = [*known, *(row.name for row in rows)]
         skipped = {at for found in SKIPPED.finditer(printed) for at in range(*found.span())}
         skipped |= {found.end() - 1 for found in WRAPPED.finditer(printed)}
+        skipped -= {row.rest[1] for row in rows} | {own[0].name[0] - 1 for own in tables.values() if own}
         skipped -= {at for start, end in known for at in range(start, end) if not printed[at].isspace()}
         self.places = [at for at in range(len(printed)) if at not in skipped]
         self.text = text = "".join(printed[at] for at in self.places).translate(FULL_WIDTH)
@@ -57,6 +67,9 @@ class Notice:
         for person in self.mentions:
             self._add(person)
         masked = list(BIOGRAPHY.sub(lambda found: "，" * len(found[0]), text))
+        self.rows = [Row(*map(self.inner, row)) for row in rows]
+        for start, end in map(self.inner, tables):
+            masked[start:end] = "，" * (end - start)
         for start, end, _ in self.parties:
             masked[start:end] = "@" * (end - start)
         self.masked = "".join(masked)

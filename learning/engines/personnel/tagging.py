@@ -15,7 +15,9 @@ from learning.engines.personnel.reasons import GIVES_UP, LEAVES, reasons_in, who
 LEAVING = re.compile(
     rf"(?:{DISMISS}|(?:接替|不再聘任))(?:本?公司)?(?P<who>@+)(?:[担出]任|为)?|{GIVES_UP}|{LEAVES.pattern}"
 )
-SUPPOSED = re.compile("如果|若|如(?![下上])|承诺|不存在|并?未(?:曾|提出|收到|辞)|没有|撤回|传闻")
+SUPPOSED = re.compile("如果|若|如(?![下上])|承诺|不存在|未(?:曾|提出|收到|$)|没有|撤回|传[闻言]|报道")
+AGENDA = re.compile("关于[^》@]*$")  # the title of a motion does not speak of whoever was named before it
+ELSEWHERE = re.compile("(?:(?<!原)因|由于)$")  # a post given up at another company, as the reason
 ALSO = re.compile("同时|一并|亦|也")
 KEEPS = re.compile("(?:仍然?|继续)将?(?:继续)?(?:在本?公司)?(?:担任|兼任|任|为|是)|留任|保留")
 HOLDS = re.compile("@+，?(?:[现原]任|(?:目前|现|原)?担任|[现原]?[系为])")
@@ -27,8 +29,9 @@ TAKING = re.compile(
     r"|[作成]?为|[担兼]任|任(?!职|期))"
 )
 NO_SUCCESSOR = re.compile("(?:接替|不再聘任|(?:辞职|辞任|离任|职务)后)$")
+NO_OFFICE = re.compile("子公司|^代理?(?!表)")
 POST_FIRST = re.compile("(?:的?职务|一职)?(?:[将拟改现]?由|变更为|调整为)$")
-NEWCOMER = re.compile(r"(?:[继接]任[者人]|继任人选|[新继]任(?P<post>\w{2,20}?))[为是：](?=@)")
+NEWCOMER = re.compile(r"(?:[继接]任[者人]|继任人选|[新继]任(?P<post>\w{2,20}?)|(?P<seat>\w{2,30})候选人)[为是：](?=@)")
 SEXES = ("先生", "女士", "小姐")
 
 
@@ -80,7 +83,8 @@ def _departures(notice: Notice) -> Iterator[Event]:
     for found in LEAVING.finditer(notice.masked):
         at = found.end()
         posts = posts_at(notice.masked, at)
-        if SUPPOSED.search(notice.masked, notice.clause(found.start())[0], found.start()):
+        lead = notice.masked[notice.clause(found.start())[0] : found.start()]
+        if SUPPOSED.search(lead) or (posts and ELSEWHERE.search(lead)) or (AGENDA.search(lead) and not found["who"]):
             continue
         # Without a name, 解除 may be said of a pledge, and 不再担任 of "any other post".
         if not posts and not found["who"] and re.match(f"{DISMISS}|.*履行", found[0]):
@@ -90,6 +94,9 @@ def _departures(notice: Notice) -> Iterator[Event]:
         named = notice.parties_in(notice.sentence(found.start())[0], at)
         if named or posts:
             yield from _shared_out(notice, notice.subject(at), posts, at)
+    for row in notice.rows:
+        for person in notice.subject(row.name[1]):
+            yield Event(person, posts_at(notice.text, *row.rest), row.rest[0])
 
 
 def _appointments(notice: Notice) -> Iterator[Event]:
@@ -105,14 +112,14 @@ def _appointments(notice: Notice) -> Iterator[Event]:
         posts = posts_at(notice.masked, found.end())
         if not posts and (joint := POST_FIRST.search(lead)):
             posts = posts_at(notice.masked, clause, clause + joint.start())
-        if posts and "子公司" in notice[posts[0]]:
+        if posts and NO_OFFICE.search(notice[posts[0]]):
             continue
         if posts or re.match("[接继]", found["sure"] or ""):
             appointed = start
             yield from _shared_out(notice, notice.subject(start + 1), posts, found.end())
     for found in NEWCOMER.finditer(notice.masked):
-        posts = posts_at(notice.masked, *found.span("post")) if found["post"] else []
-        if posts or not found["post"]:
+        posts = posts_at(notice.masked, *found.span(found.lastgroup)) if found.lastgroup else []
+        if posts or not found.lastgroup:
             yield from _shared_out(notice, notice.subject(found.end() + 1), posts, found.end())
     for found in re.finditer("选举产生了?(?=@)", notice.masked):
         for person in notice.subject(found.end() + 1):
