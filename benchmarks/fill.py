@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from annotation.models import Document, Project, SectionType
 
 PASSWORD = "benchmark"
-PER_EDITION = 20_000
+EDITIONS = 10  # each lists the same companies
 SYLLABLES = "val bru mont cler sau vé ri gny bel cœur four ché lan tho mül ler berg ro san dor qui pè nac straß"
 TRADES = "Forges Filatures Aciéries Brasseries Tréfileries Papeteries Mines Verreries Tanneries Chantiers"
 CHINESE = "华东南海天山金光明新中安泰丰长江宏远兴达"
@@ -81,11 +81,12 @@ def fill(count: int, preset: str = "desfosses", only_type: str = "", verified: f
         if load_starter(preset, kind.key) and only_type in ("", kind.key)
     }
     book = load_preset(preset)
-    for edition, first in enumerate(range(0, count, PER_EDITION)):
+    size = count // EDITIONS or 1
+    for edition, first in enumerate(range(0, count, size)):
         year = (book.year or 1962) + edition
         document = project.documents.create(title=f"Invented {year}", year=year, language=book.language)
         with transaction.atomic():
-            fill_edition(document, min(PER_EDITION, count - first), texts, verified, admin, draw)
+            fill_edition(document, min(size, count - first), texts, verified, admin, draw)
     return project
 
 
@@ -102,7 +103,7 @@ def fill_edition(
     from annotation.models import Entry, FirstReading, Revision, Section, Suggestion
     from annotation.models.sections import as_json
     from annotation.records import MESSAGES
-    from annotation.services.import_store import insert
+    from annotation.services.bulk import insert
     from annotation.services.search import index_sections
     from annotation.services.sections import barred
     from annotation.services.suggestions import WAITING_RANK

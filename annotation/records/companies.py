@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 
 from msgspec import Struct
 
@@ -64,40 +66,56 @@ def _pieces(key: str, town: str) -> set[str]:
     return {key, *words, *ends, *pairs}
 
 
+class Spelt(Struct, frozen=True, gc=False):
+    """A listing's name and town in the forms that are compared."""
+
+    key: str
+    town: str
+    folded: str
+    form: str  # the first letter of its legal form
+    pieces: tuple[str, ...]
+
+
+@lru_cache(maxsize=32768)  # each edition is compared twice, and most names return in the next
+def _spelt(name: str, town: str) -> Spelt:
+    key, town = name_key(name), name_key(town)
+    return Spelt(key, town, fold(name), fold(legal_form(name))[:1], tuple(sorted(_pieces(key, town))))
+
+
 def propose(
     earlier: Sequence[Listing], later: Iterable[Listing], refused: frozenset[tuple[int, int]] = frozenset()
 ) -> list[Proposal]:
     """Pair each later listing with at most one earlier one. An index of rare pieces keeps the work linear."""
     from rapidfuzz.fuzz import ratio
 
-    keys = [(name_key(listing.name), name_key(listing.town)) for listing in earlier]
+    spellings = [_spelt(listing.name, listing.town) for listing in earlier]
     index: dict[str, list[int]] = defaultdict(list)
     for place, listing in enumerate(earlier):
-        for piece in (_pieces(*keys[place]) | {f"#{listing.code}"}) - {"", "#"}:
+        for piece in {*spellings[place].pieces, f"#{listing.code}"} - {"", "#"}:
             index[piece].append(place)
     candidates = []
     for listing in later:
-        key, town = name_key(listing.name), name_key(listing.town)
-        shared: Counter[int] = Counter()
-        for piece in sorted(_pieces(key, town)):
-            if len(places := index.get(piece, ())) <= COMMON:
-                shared.update(places)
-        for place in {place for place, _ in shared.most_common(LEADS)} | set(index.get(f"#{listing.code}", ())):
-            other, (other_key, other_town) = earlier[place], keys[place]
+        one = _spelt(listing.name, listing.town)
+        leads = (places for piece in one.pieces if len(places := index.get(piece, ())) <= COMMON)
+        shared = Counter(chain.from_iterable(leads))
+        for place in {
+            *sorted(shared, key=shared.__getitem__, reverse=True)[:LEADS],
+            *index.get(f"#{listing.code}", ()),
+        }:
+            other, two = earlier[place], spellings[place]
             if listing.code and other.code:
                 likeness = float(listing.code == other.code)
-            elif not key or not other_key:
+            elif not one.key or not two.key:
                 continue
             else:
                 # A misread first letter or legal form upsets the key, but not the name in its printed order.
-                likeness = max(ratio(key, other_key), min(ratio(fold(listing.name), fold(other.name)), 99)) / 100
-                if town and town == other_town and _extends(key, other_key):
+                likeness = max(ratio(one.key, two.key), min(ratio(one.folded, two.folded), 99)) / 100
+                if one.town != two.town:
+                    likeness -= 0.01 if not one.town or not two.town or ratio(one.town, two.town) >= 80 else 0.14
+                elif one.town and _extends(one.key, two.key):
                     likeness = max(likeness, ALIKE)
-                if town != other_town:
-                    likeness -= 0.01 if not town or not other_town or ratio(town, other_town) >= 80 else 0.14
-                # A parent and its subsidiary often differ in nothing else.
-                forms = {fold(legal_form(name))[:1] for name in (listing.name, other.name)} - {""}
-                likeness -= 0.01 * (len(forms) > 1)
+                if one.form and two.form and one.form != two.form:
+                    likeness -= 0.01  # a parent and its subsidiary often differ in nothing else
             if likeness >= ALIKE and (other.id, listing.id) not in refused:
                 candidates.append((likeness, other.id, listing.id))
     return _one_to_one(candidates)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
@@ -15,8 +15,10 @@ from annotation.records.disagreements import Disagreement, disagreements
 from annotation.records.panel import PanelYear, company_years
 from annotation.records.words import fold
 from annotation.services import jobs
+from annotation.services.bulk import insert, reserve, update
 from annotation.services.sections import batches
 from annotation.services.selection import BY_EDITION, LIVE, STATUSES, Reader, everything_reviewed
+from annotation.services.turns import in_turns
 from annotation.text import InputError
 
 
@@ -65,7 +67,7 @@ def compare(job: Job) -> None:
     assert project
     issue_numbers(project)
     apart = project.matches.filter(state=Match.State.CONFIRMED).exclude(earlier__company=F("later__company"))
-    for batch in batches(list(apart.values_list("pk", flat=True)), 100):
+    for batch in in_turns(list(apart.values_list("pk", flat=True))):
         with transaction.atomic():
             for earlier, later in apart.filter(pk__in=batch).values_list("earlier", "later"):
                 _unite(earlier, later)
@@ -79,21 +81,25 @@ def issue_numbers(project: Project) -> None:
     for old in Entry.objects.filter(document__project=project, retired=True, company__isnull=False):
         replaced[old.document_id, old.page, fold(old.name_as_read or old.name)].append(old)
     waiting = entries_of(project).filter(company=None).order_by(*BY_EDITION)
-    for batch in batches(list(waiting.values_list("pk", flat=True)), 500):
+    for batch in in_turns(list(waiting.values_list("pk", flat=True))):
         with transaction.atomic():
             fresh = []
-            for entry in waiting.filter(pk__in=batch).select_for_update(of=["self"]):
-                if olds := replaced.get((entry.document_id, entry.page, fold(entry.name_as_read or entry.name))):
-                    _take_over(olds.pop(0), entry)
+            locked = waiting.filter(pk__in=batch).select_for_update(of=["self"])
+            for pk, document, page, name, as_read in locked.values_list(
+                "pk", "document", "page", "name", "name_as_read"
+            ):
+                if replaced and (olds := replaced.get((document, page, fold(as_read or name)))):
+                    _take_over(olds.pop(0), pk)
                 else:
-                    fresh.append(Company(project=project, name=entry.name, origin=entry, spellings=fold(entry.name)))
-            Company.objects.bulk_create(fresh)
-            own = Company.objects.filter(origin=OuterRef("pk")).values("pk")
-            Entry.objects.filter(pk__in=[company.origin_id or 0 for company in fresh]).update(company=Subquery(own))
+                    fresh.append((pk, name))
+            numbered = list(zip(reserve(Company, len(fresh)), fresh, strict=True))
+            rows = ((number, project.pk, pk, name, fold(name)) for number, (pk, name) in numbered)
+            insert(Company, "id project origin name spellings", rows)
+            update(Entry, "company", [(number, pk) for number, (pk, _name) in numbered])
 
 
-def _take_over(old: Entry, new: Entry) -> None:
-    Entry.objects.filter(pk=new.pk).update(company=old.company_id)
+def _take_over(old: Entry, new: int) -> None:
+    Entry.objects.filter(pk=new).update(company=old.company_id)
     Entry.objects.filter(pk=old.pk).update(company=None)
     Company.objects.filter(origin=old).update(origin=new)
     Match.objects.filter(earlier=old).update(earlier=new)
@@ -105,7 +111,7 @@ def _propose_all(job: Job, project: Project) -> None:
     refused = project.matches.filter(state=Match.State.REFUSED).values_list("earlier__company", "later__company")
     apart = frozenset(pair for one, other in refused for pair in ((one, other), (other, one)))
     met: dict[int, tuple[Listing, int]] = {}  # company → its latest listing, and that entry
-    found = []
+    found: dict[tuple[int, int], tuple[float, bool]] = {}  # two entries → their likeness, and whether that is clear
     documents = list(project.documents.order_by(F("year").asc(nulls_first=True), "pk"))
     for done, document in enumerate(documents):
         jobs.report(job, done, len(documents))
@@ -116,27 +122,31 @@ def _propose_all(job: Job, project: Project) -> None:
             listing = Listing(company, name, str(details.get("town", "")), str(details.get("stock_code", "")))
             first, first_company = by_code.setdefault(listing.code, (pk, company)) if listing.code else (pk, company)
             if first_company != company and (first_company, company) not in apart:  # two notices of one company
-                found.append(Match(project=project, earlier_id=first, later_id=pk, likeness=1, clear=True))
+                found[first, pk] = 1, True
             else:
                 listed[company] = listing, pk
         earlier = [listing for company, (listing, _entry) in met.items() if company not in listed]
         later = [listing for company, (listing, _entry) in listed.items() if company not in met]
         for pair in propose(earlier, later, apart) if earlier and later else ():
-            ends = {"earlier_id": met.pop(pair.earlier)[1], "later_id": listed[pair.later][1]}
-            found.append(Match(project=project, likeness=pair.likeness, clear=pair.clear, **ends))
+            found[met.pop(pair.earlier)[1], listed[pair.later][1]] = pair.likeness, pair.clear
         met |= listed
-    # Proposals that still stand keep their rows, so that a page which a person has open stays good.
-    wanted = {(match.earlier_id, match.later_id): match.clear for match in found}
-    proposed = project.matches.filter(state=Match.State.PROPOSED)
-    stale = [
-        pk
-        for pk, one, other, clear in proposed.values_list("pk", "earlier", "later", "clear")
-        if wanted.get((one, other)) != clear
-    ]
-    for batch in batches(stale, 500):
+    _store_proposals(project, found)
+
+
+def _store_proposals(project: Project, found: dict[tuple[int, int], tuple[float, bool]]) -> None:
+    """Proposals that still stand keep their rows, so that a page which a person has open stays good."""
+    proposed, stale = project.matches.filter(state=Match.State.PROPOSED), []
+    for pk, one, other, clear in proposed.values_list("pk", "earlier", "later", "clear"):
+        if (one, other) in found and found[one, other][1] == clear:
+            del found[one, other]
+        else:
+            stale.append(pk)
+    for batch in in_turns(stale):
         proposed.filter(pk__in=batch).delete()
-    for matches in batches(found, 500):
-        Match.objects.bulk_create(matches, ignore_conflicts=True)
+    for pairs in in_turns(found):
+        with transaction.atomic():
+            rows = ((project.pk, *pair, *found[pair]) for pair in pairs)
+            insert(Match, "project earlier later likeness clear", rows, unless_there=True)
 
 
 def _unite(one: int, other: int) -> int:
@@ -221,7 +231,7 @@ def refresh(project: Project, company_ids: Sequence[int]) -> None:
         ):
             names[company_id].append(name)
         joined = [company_id for company_id, printed in names.items() if len(printed) > 1]
-        counts = {company_id: len(found) for company_id, found in disagreements_of(project, joined)}
+        counts = {company_id: len(found) for company_id, found in disagreements_of(project, joined)} if joined else {}
         with transaction.atomic():
             for pk, *stored in Company.objects.filter(pk__in=list(names)).values_list(
                 "pk", "name", "spellings", "disagreements"

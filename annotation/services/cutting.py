@@ -20,8 +20,8 @@ from annotation.services.restructure import Part, inherit
 from annotation.services.revisions import save_revision
 from annotation.services.search import index_sections
 from annotation.services.sections import add_sections, new_section, storable
+from annotation.services.turns import paced, turn_size
 
-LOT = 300  # sections to a transaction
 THE_END = 2**62
 
 
@@ -43,7 +43,7 @@ def store_cut(document: Document, cuts: Iterable[CutEntry], reached: Callable[[i
     types = {section_type.key: section_type for section_type in document.project.types.all()}
     held: list[int] = []
     superseded: list[int] = []
-    for lot, low, high in _lots(document, cuts):
+    for lot, low, high in paced(_lots(document, cuts)):
         reached(lot[0].page if lot else 0)
         with transaction.atomic():
             owners = Owners(document, lot, low, high)
@@ -57,13 +57,14 @@ def store_cut(document: Document, cuts: Iterable[CutEntry], reached: Callable[[i
 def _lots(document: Document, cuts: Iterable[CutEntry]) -> Iterator[tuple[list[CutEntry], int, int]]:
     """A few entries at a time, with the stretch that they cover. No section of either cut crosses its ends."""
     lot: list[CutEntry] = []
-    low = end = size = 0
+    low = end = 0
+    room = turn_size()
     for cut in cuts:
-        if size >= LOT and end <= cut.start and _parts_cleanly(document, low, cut.start):
+        if room <= 0 and end <= cut.start and _parts_cleanly(document, low, cut.start):
             yield lot, low, cut.start
-            lot, low, size = [], cut.start, 0
+            lot, low, room = [], cut.start, turn_size()
         lot.append(cut)
-        size += 1 + len(cut.sections)
+        room -= 1 + len(cut.sections)
         end = max([end, *(section.end for section in cut.sections)])
     yield lot, low, THE_END
 

@@ -2,13 +2,11 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import IO, Any
 
 import msgspec
-from django.db import connection, transaction
-from django.db.models import Model
-from django.utils import timezone
+from django.db import transaction
 from msgspec import Struct
 
 from annotation.models import (
@@ -26,31 +24,22 @@ from annotation.models import (
 from annotation.models.sections import as_json
 from annotation.records import Context, interpret
 from annotation.services import jobs
+from annotation.services.bulk import insert, reserve, update
 from annotation.services.exports import DOCUMENT
 from annotation.services.import_plan import REVIEW_NOTES, Plan, Recogniser, in_hand
 from annotation.services.projects import add_type
 from annotation.services.revisions import as_persons
 from annotation.services.search import index_sections
 from annotation.services.sections import batches, summary
-from annotation.services.suggestions import WAITING_RANK, prune, update_sections
+from annotation.services.suggestions import WAITING_RANK, prune
 from annotation.services.tagsets import reopen_untagged
+from annotation.services.turns import in_turns
 from annotation.signals import round_due
 from annotation.text import SectionData
 
 AT_A_TIME = 2000
 MODEL = "import"  # what a suggestion from a file names as its model
-STANDING = (
-    "revision_id",
-    "suggestion_id",
-    "version",
-    "author_id",
-    "state",
-    "rank",
-    "reason",
-    "confidence",
-    "labels",
-    "failed",
-)
+STANDING = "revision suggestion version author state rank reason confidence labels failed"
 KEPT, UNCHANGED = "kept", "unchanged"
 
 Edition = tuple[str, str, int | None]  # title, language, year
@@ -111,8 +100,7 @@ def index_documents(job: Job, documents: list[int]) -> None:
     """Make new sections searchable. This can wait for a moment, and so stays out of the import's one transaction."""
     unindexed = Section.objects.filter(search_text=None)
     ids = list(unindexed.filter(document__in=documents).order_by("pk").values_list("pk", flat=True))
-    for done, batch in enumerate(batches(ids, AT_A_TIME)):
-        jobs.report(job, done * AT_A_TIME, len(ids))
+    for batch in in_turns(ids, lambda done: jobs.report(job, done, len(ids))):
         with transaction.atomic():
             index_sections(unindexed.filter(pk__in=batch).select_for_update(of=["self"]))
 
@@ -166,40 +154,6 @@ def _prepare(
         spool.write(msgspec.json.encode(row) + b"\n")
 
 
-def insert(model: type[Model], fields: str, rows: Iterable[Sequence[Any]]) -> None:
-    """Many rows in one prepared statement, five times as fast as bulk_create. Other fields get their defaults."""
-    named: list[Any] = [model._meta.get_field(name) for name in fields.split()]
-    rest = [field for field in model._meta.concrete_fields if field not in named and not field.primary_key]
-    defaults = tuple(
-        field.get_db_prep_save(
-            timezone.now() if getattr(field, "auto_now_add", False) else field.get_default(), connection
-        )
-        for field in rest
-    )
-    columns = [connection.ops.quote_name(str(field.column)) for field in (*named, *rest)]
-    statement = f"INSERT INTO {model._meta.db_table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, [(*row, *defaults) for row in rows])
-
-
-@transaction.atomic
-def reserve(model: type[Model], count: int) -> Sequence[int]:
-    """Ids for rows that are about to be inserted, so that a section can name its tags and is written only once."""
-    table = model._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
-            )
-            return [pk for (pk,) in cursor.fetchall()]
-        # SQLite has one writer at a time.
-        cursor.execute("SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", [table])
-        (first,) = cursor.fetchone()
-        cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-        cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, first + count - 1])
-        return range(first, first + count)
-
-
 class Writer:
     def __init__(self, upload: Import, plan: Plan, counts: Counter[str]) -> None:
         self.upload, self.counts = upload, counts
@@ -241,7 +195,7 @@ class Writer:
         standings, project = self._standings(stored), self.upload.project_id
         insert(
             Section,
-            f"id project document entry type position page_number external_id extra heading text {' '.join(STANDING)}",
+            f"id project document entry type position page_number external_id extra heading text {STANDING}",
             (
                 (
                     *(pk, project, self._document(row.edition), self.entries[row.entry]),
@@ -264,7 +218,7 @@ class Writer:
         stored = {row.known: row for row in rows if row.known and row.known in boxes}
         standings = self._standings(stored)
         self._write_tags(stored, standings, boxes)
-        update_sections([(*standing, pk) for pk, standing in standings.items()], STANDING)
+        update(Section, STANDING, [(*standing, pk) for pk, standing in standings.items()])
         prune(list(boxes))
 
     def _standings(self, rows: dict[int, Row]) -> dict[int, Standing]:

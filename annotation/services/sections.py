@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 def batches(items: Iterable[T], size: int) -> Iterable[list[T]]:
-    """Long work is written in short transactions, so that a historian's save never waits long for the database."""
+    """For reading. Long work that writes takes `in_turns`."""
     remaining = iter(items)
     return iter(lambda: list(islice(remaining, size)), [])
 

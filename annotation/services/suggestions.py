@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -12,12 +12,13 @@ from annotation.models import Audit, Draft, Lease, Revision, Section, SectionTyp
 from annotation.models.sections import as_json
 from annotation.records.results import Failure
 from annotation.services.audits import findings
-from annotation.services.sections import batches, summary
+from annotation.services.bulk import insert, reserve, update
+from annotation.services.sections import summary
+from annotation.services.turns import in_turns
 from annotation.text import TaggedText
 
 WAITING_RANK = 1e7  # added to the rank of sections between the thresholds, which are offered once the queue is empty
 AUDIT_EVERY = 6  # places in the queue
-COLUMNS = ("suggestion_id", "state", "rank", "reason", "confidence", "labels", "failed")
 
 
 class Verdict(NamedTuple):
@@ -38,11 +39,7 @@ def open_sections(section_type: SectionType) -> QuerySet[Section]:
 def publish(section_type: SectionType, model: str, verdicts: Sequence[Verdict]) -> None:
     """Store one short batch of a round, passing over sections that people have changed or opened meanwhile."""
     # Encoded before the transaction, which holds SQLite's one write lock.
-    suggestions = {
-        verdict.section_id: Suggestion(section_id=verdict.section_id, model=model, data=as_json(verdict.tagged))
-        for verdict in verdicts
-        if verdict.tagged
-    }
+    encoded = {verdict.section_id: as_json(verdict.tagged) for verdict in verdicts if verdict.tagged}
     with transaction.atomic():
         leased = Lease.objects.filter(section=OuterRef("pk"), expires__gt=timezone.now())
         free = open_sections(section_type).filter(~Exists(leased), pk__in=[verdict.section_id for verdict in verdicts])
@@ -55,10 +52,15 @@ def publish(section_type: SectionType, model: str, verdicts: Sequence[Verdict]) 
             for verdict in verdicts
             if verdict.section_id in before
         ]
-        Suggestion.objects.bulk_create(suggestion for pk, suggestion in suggestions.items() if pk in before)
-        update_sections([row_of(verdict, suggestions.get(verdict.section_id)) for verdict in verdicts])
+        scored = [pk for pk in encoded if pk in before]
+        suggestions = dict(zip(scored, reserve(Suggestion, len(scored)), strict=True))
+        insert(Suggestion, "id section model data", ((own, pk, model, encoded[pk]) for pk, own in suggestions.items()))
+        rows = [
+            (suggestions.get(verdict.section_id), *standing_of(verdict), verdict.section_id) for verdict in verdicts
+        ]
+        update(Section, "suggestion state rank reason confidence labels failed", rows)
         Audit.objects.bulk_create(
-            Audit(section_id=verdict.section_id, suggestion=suggestions[verdict.section_id])
+            Audit(section_id=verdict.section_id, suggestion_id=suggestions[verdict.section_id])
             for verdict in verdicts
             if verdict.state == State.ACCEPTED != before[verdict.section_id]
             and random.random() < section_type.audit_share
@@ -71,19 +73,11 @@ def unaccepted(verdict: Verdict) -> Verdict:
     return verdict._replace(state=State.WAITING) if verdict.state == State.ACCEPTED else verdict
 
 
-def row_of(verdict: Verdict, suggestion: Suggestion | None) -> tuple[object, ...]:
-    rank = {State.QUEUED: verdict.place, State.WAITING: verdict.place + WAITING_RANK}.get(State(verdict.state))
-    row = {"suggestion_id": suggestion and suggestion.pk, "state": verdict.state, "rank": rank}
-    row |= {"reason": "" if rank is None else verdict.reason}
-    row |= summary(verdict.tagged or TaggedText(""), verdict.failures)
-    return (*(row[column] for column in COLUMNS), verdict.section_id)
-
-
-def update_sections(rows: Sequence[tuple[Any, ...]], columns: Sequence[str] = COLUMNS) -> None:
-    # bulk_update builds a CASE per column, and is thirty times slower than one prepared statement.
-    assignments = ", ".join(f"{connection.ops.quote_name(column)} = %s" for column in columns)
-    with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {Section._meta.db_table} SET {assignments} WHERE id = %s", rows)
+def standing_of(verdict: Verdict) -> tuple[object, ...]:
+    ranks: dict[str, float] = {State.QUEUED: verdict.place, State.WAITING: verdict.place + WAITING_RANK}
+    rank, copied = ranks.get(verdict.state), summary(verdict.tagged or TaggedText(""), verdict.failures)
+    reason = "" if rank is None else verdict.reason
+    return verdict.state, rank, reason, copied["confidence"], copied["labels"], copied["failed"]
 
 
 def prune(section_ids: list[int]) -> None:
@@ -135,7 +129,7 @@ def place_audits(section_type: SectionType) -> None:
     unplaced = audits.filter(right=None, section__revision=None, section__retired=False)
     waiting = list(unplaced.values_list("section_id", flat=True))
     random.shuffle(waiting)
-    for batch in batches(enumerate(waiting, 1), 200):
+    for batch in in_turns(enumerate(waiting, 1)):
         with transaction.atomic():
             still = set(
                 Section.objects.filter(pk__in=[pk for _, pk in batch], revision=None)
@@ -143,4 +137,4 @@ def place_audits(section_type: SectionType) -> None:
                 .values_list("pk", flat=True)
             )
             rows = [(number * (AUDIT_EVERY - 1) - since - 0.5, "audit", pk) for number, pk in batch if pk in still]
-            update_sections(rows, ["rank", "reason"])
+            update(Section, "rank reason", rows)

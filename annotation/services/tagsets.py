@@ -15,8 +15,9 @@ from annotation.models import Draft, Job, Project, Revision, Section, SectionTyp
 from annotation.models.sections import as_json
 from annotation.presets import Label, Shape, TagSet, load_starter
 from annotation.services import jobs
-from annotation.services.sections import batches, interpret_section, summary
-from annotation.services.suggestions import update_sections
+from annotation.services.bulk import update
+from annotation.services.sections import interpret_section, summary
+from annotation.services.turns import in_turns
 from annotation.signals import round_due
 from annotation.text import InputError
 from annotation.text.folding import searchable
@@ -177,11 +178,10 @@ def recheck(job: Job, type_id: int) -> None:
     section_type = SectionType.objects.get(pk=type_id)
     sections = section_type.sections.filter(revision__isnull=False)
     ids = list(sections.values_list("pk", flat=True))
-    for done, batch in enumerate(batches(ids, 200)):
-        jobs.report(job, done * 200, len(ids))
+    for batch in in_turns(ids, lambda done: jobs.report(job, done, len(ids))):
         with transaction.atomic():
             locked = sections.filter(pk__in=batch).select_for_update(of=["self"]).select_related("revision", "document")
-            update_sections([_summarised(section) for section in locked], ("labels", "failed"))
+            update(Section, "labels failed", [_summarised(section) for section in locked])
 
 
 def _summarised(section: Section) -> tuple[object, ...]:

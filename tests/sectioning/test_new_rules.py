@@ -32,7 +32,7 @@ def no_rounds(monkeypatch):
 
 @pytest.fixture(params=[300, 2], autouse=True, ids=["at once", "in small lots"])
 def lot(request, monkeypatch):
-    monkeypatch.setattr(cutting, "LOT", request.param)
+    monkeypatch.setattr(cutting, "turn_size", lambda: request.param)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.utils import timezone
 
-from annotation.services.import_store import reserve
+from annotation.services.bulk import reserve
 from annotation.text import InputError
 from workbench.archives.container import Manifest, new_file, reading, write_archive
 from workbench.archives.references import FOLDERS

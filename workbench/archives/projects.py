@@ -18,8 +18,9 @@ from django.db.models import QuerySet
 
 from annotation.models import Job, Membership, Project, Role
 from annotation.services import datasets, documents, imports, jobs
+from annotation.services.bulk import reserve
 from annotation.services.import_plan import Choices
-from annotation.services.import_store import index_documents, reserve
+from annotation.services.import_store import index_documents
 from annotation.text import InputError
 from workbench.accounts import account_named
 from workbench.archives.checks import fault_in
