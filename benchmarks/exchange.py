@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import requests
-from installation import Installation, installation
+from installation import Installation, installation, workers_of
 from team import Team
 
 STATES = ["new", "queued", "waiting", "accepted", "verified"]
@@ -45,7 +45,7 @@ class Workbench:
     def since(self, start: float) -> Timing:
         seconds = time.perf_counter() - start
         statuses = (
-            Path(f"/proc/{pid}/status").read_text() for pid in [self.site.web.process.pid, *self.site.web.workers()]
+            Path(f"/proc/{pid}/status").read_text() for pid in [self.site.web.process.pid, *workers_of(self.site.web)]
         )
         return Timing(seconds, max(int(status.split("VmHWM:")[1].split()[0]) >> 10 for status in statuses))
 

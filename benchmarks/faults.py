@@ -24,7 +24,7 @@ from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import Any
 
-from installation import SETUPS, Installation, installation
+from installation import SETUPS, Installation, installation, kill, workers_of
 from servers import filled, small_disk, until
 from team import PROJECT, Team, scanned_book
 
@@ -91,7 +91,7 @@ def strike(fault: str, site: Installation, job: int, disk: Path) -> Callable[[],
     """Gives what is to be done once the job has ended."""
     _, machine, worker = site.starts_of(job)[-1]
     if fault == "worker":
-        assert worker in machine.workers()
+        assert worker in workers_of(machine)
         os.kill(worker, signal.SIGKILL)
     elif fault == "disk":
         for database in disk.glob("web/data/*.sqlite3"):  # or it would go on writing into the space that its log has
@@ -105,7 +105,7 @@ def strike(fault: str, site: Installation, job: int, disk: Path) -> Callable[[],
             site.postgres.keep_running()
     else:
         machine = site.web if fault == "server" else machine
-        machine.kill(with_workers=fault == "machine")
+        kill(machine, with_workers=fault == "machine")
         if machine is not site.web:
             return machine.start
         machine.start()

@@ -4,60 +4,31 @@ import os
 import re
 import secrets
 import signal
-import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import servers
+from machine import Machine
 
 SETUPS = ["sqlite", "postgres", "several"]
 
 
-class Machine:
-    """One `workbench` command, with a data folder and temporary files of its own."""
+def workers_of(machine: Machine) -> list[int]:
+    threads = Path(f"/proc/{machine.process.pid}/task").glob("*/children")
+    return [int(pid) for children in threads for pid in children.read_text().split()]
 
-    def __init__(self, folder: Path, log: Path, settings: dict[str, str], *arguments: str) -> None:
-        (folder / "tmp").mkdir(parents=True)
-        theirs = ("WORKBENCH_", "DATABASE_URL", "DJANGO_", "AWS_")
-        self.environment = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
-        self.environment |= settings | {"WORKBENCH_DATA": str(folder / "data"), "TMPDIR": str(folder / "tmp")}
-        self.log, self.arguments = log, arguments
-        log.touch()
 
-    def run(self, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
-        return subprocess.run([sys.executable, *arguments], env=self.environment, capture_output=True, text=True)
-
-    def start(self) -> None:
-        def ready() -> bool:
-            assert self.process.poll() is None, self.log.read_text()
-            return self.log.read_text().count("Ctrl-C stops it") > before
-
-        before = self.log.read_text().count("Ctrl-C stops it")
-        with self.log.open("a") as out:
-            command = [sys.executable, "-m", "workbench", *self.arguments]
-            self.process = subprocess.Popen(command, env=self.environment, stdout=out, stderr=out)
-        servers.until(self.arguments[0], ready)
-
-    def workers(self) -> list[int]:
-        threads = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [int(pid) for children in threads for pid in children.read_text().split()]
-
-    def kill(self, *, with_workers: bool) -> None:
-        for pid in [self.process.pid, *(self.workers() if with_workers else [])]:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
-        self.process.wait()
-
-    def stop(self) -> None:
-        self.process.terminate()
-        self.process.wait()
+def kill(machine: Machine, *, with_workers: bool) -> None:
+    for pid in [machine.process.pid, *(workers_of(machine) if with_workers else [])]:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    machine.process.wait()
 
 
 class Installation:
-    def __init__(self, address: str, machines: list[Machine], postgres: servers.Postgres | None) -> None:
-        self.address, self.machines, self.web, self.postgres = address, machines, machines[0], postgres
+    def __init__(self, machines: list[Machine], postgres: servers.Postgres | None) -> None:
+        self.address, self.machines, self.web, self.postgres = machines[0].address, machines, machines[0], postgres
 
     def starts_of(self, job: int) -> list[tuple[str, Machine, int]]:
         """When, where and in which process this job was begun, by the logs."""
@@ -86,6 +57,5 @@ def installation(setup: str, folder: Path, disk: Path, sections: int, first_port
         filled = machines[0].run(*fill, "--sections", str(sections))
         assert not filled.returncode, filled.stderr
         for machine in machines:
-            machine.start()
-            stack.callback(machine.stop)
-        yield Installation(f"http://{servers.LOOPBACK}:{port}", machines, postgres)
+            stack.enter_context(machine)
+        yield Installation(machines, postgres)

@@ -21,9 +21,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from fill import PASSWORD
-from installation import Machine
+from machine import Machine
 from playwright.sync_api import Browser, Page, sync_playwright
-from servers import free_ports
 
 WATCH = """() => {
   const shown = () => document.querySelector("[data-section-id]")?.dataset.sectionId, old = shown();
@@ -48,18 +47,15 @@ LOADED = "performance.getEntries().filter(r => !r.name.endsWith('.jpg')).reduce(
 def workbench(size: int) -> Iterator[tuple[str, Path]]:
     """A running workbench with so many sections of one type, or with the demo: its address and its database."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder, port = Path(scratch), next(free_ports(8760))
+        folder = Path(scratch)
         settings = {"WORKBENCH_ADMIN_PASSWORD": PASSWORD}
-        machine = Machine(folder, folder / "log", settings, "start", "--no-browser", "--port", str(port))
+        machine = Machine(folder, folder / "log", settings, "start", "--no-browser", "--port", "0")
         if size:
             # The same number of verified sections at every size, so that rounds differ only in how many they score.
             shape = ["--sections", str(size), "--type", "capital", "--verified", str(min(0.05, 50 / size))]
             machine.run(Path(__file__).with_name("fill.py"), folder / "data", *shape).check_returncode()
-        machine.start()
-        try:
-            yield f"http://127.0.0.1:{port}", folder / "data" / "workbench.sqlite3"
-        finally:
-            machine.stop()
+        with machine:
+            yield machine.address, folder / "data" / "workbench.sqlite3"
 
 
 def query(database: Path, statement: str) -> list[tuple[int]]:

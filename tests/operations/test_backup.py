@@ -1,7 +1,5 @@
 import io
 import sqlite3
-import subprocess
-import sys
 import threading
 import zipfile
 from contextlib import closing
@@ -22,7 +20,7 @@ from annotation.text import tagged
 from learning.models import NeuralModel
 from tests.browsing.test_page_viewer import add_page
 from tests.factories import make_document, make_section, verified_section
-from tests.running import environment
+from tests.running import machine
 from workbench.archives import container
 from workbench.archives.checks import verify
 from workbench.archives.tables import everything, lasting_tables, rows_of
@@ -46,8 +44,7 @@ def empty_installation(settings, folder):
 
 def in_new_folder(folder, *arguments):
     """A command on an installation of its own, which is on SQLite whatever the tests run on."""
-    command = [sys.executable, "-m", "workbench", *map(str, arguments)]
-    done = subprocess.run(command, env=environment(folder), capture_output=True, text=True)
+    done = machine(folder).run("-m", "workbench", *map(str, arguments))
     assert done.returncode == 0, done.stderr
     return done
 

@@ -1,8 +1,6 @@
 """The real process: behind a proxy, and killed. benchmarks/faults.py has the long cases."""
 
 import errno
-import subprocess
-import sys
 import time
 
 from django.db import OperationalError
@@ -11,7 +9,7 @@ from annotation.models import Project
 from annotation.services import drafts
 from annotation.services.watch import Watch
 from tests.factories import make_section
-from tests.running import PASSWORD, direct, environment, started
+from tests.running import PASSWORD, direct, machine, started
 
 SERVER = {"WORKBENCH_URL": "https://books.example.org"}
 TOKEN = "x" * 32
@@ -36,8 +34,7 @@ def test_behind_a_proxy_visitors_are_told_apart_by_the_address_that_the_proxy_sa
 
 
 def test_the_documented_server_settings_pass_djangos_checks_for_deployment(tmp_path):
-    command = [sys.executable, "-m", "workbench", "check", "--deploy", "--fail-level", "WARNING"]
-    done = subprocess.run(command, env=environment(tmp_path, **SERVER), capture_output=True, text=True)
+    done = machine(tmp_path, **SERVER).run("-m", "workbench", "check", "--deploy", "--fail-level", "WARNING")
     assert "no issues (0 silenced)" in done.stdout, done.stderr
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.running import direct, environment, started
+from tests.running import direct, machine, started
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("annotation", "learning", "workbench")
@@ -36,7 +36,7 @@ def test_start_and_extract_run_away_from_the_checkout(installed, tmp_path, monke
     monkeypatch.chdir(installed)  # `python -m` looks here first
     book = Path("workbench", "demo", "handbuch.zip")
     command = [sys.executable, "-m", "workbench", "extract", book, "--preset", "handbuch", "--format", "outline"]
-    assert b"Kapital" in subprocess.check_output(command, env=environment(tmp_path))
+    assert b"Kapital" in subprocess.check_output(command, env=machine(tmp_path).environment)
     with started(tmp_path, "--no-demo", "--no-workers") as (_, address):
         assert "Se connecter" in direct().get(address, headers={"Accept-Language": "fr"}).text
         assert direct().get(f"{address}/static/css/base.css").ok
