@@ -7,7 +7,9 @@ from typing import NamedTuple
 from learning.engines.personnel.posts import HEAD, Range
 
 TABLE = re.compile(r"(?m)^(?:序 ?号\s)?姓 ?名\s(?=.*[离辞] ?[任职])(?=.*职 ?务).*+(?:\n(?=.*\d)[^。\n]*+$)+")
-ROW = re.compile(r"\n(?:\d+\s)?(?P<name>(?:[A-Za-z.-]{1,20} ){0,4}[A-Za-z]{1,20}|[^\s\d、]{1,12}(?: \w)?)\s(?P<rest>.*)")
+ROW = re.compile(
+    r"\n(?:\d+\s)?(?P<name>(?:[A-Za-z.-]{1,20} ){0,4}[A-Za-z]{1,20}|[^\s\d、]{1,12}(?: \w)?)\s(?P<rest>.*)"
+)
 # On the row without its spaces, since a narrow cell breaks its text anywhere.
 REASON = re.compile(r".*(?:\d[月日]|之日止?|\d[-/.]\d++)(?P<why>.{2,40}?)[是否]")
 
