@@ -3,6 +3,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import annotation.models.planning
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -231,6 +233,7 @@ class Migration(migrations.Migration):
                     "company",
                     models.ForeignKey(
                         blank=True,
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="entries",
@@ -240,7 +243,10 @@ class Migration(migrations.Migration):
                 (
                     "document",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="entries", to="annotation.document"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to="annotation.document",
                     ),
                 ),
             ],
@@ -263,7 +269,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "section",
-                    models.OneToOneField(
+                    annotation.models.planning.RowKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="first_reading",
@@ -312,7 +318,7 @@ class Migration(migrations.Migration):
             fields=[
                 (
                     "section",
-                    models.OneToOneField(
+                    annotation.models.planning.RowKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
                         related_name="search_text",
@@ -375,7 +381,10 @@ class Migration(migrations.Migration):
             model_name="section",
             name="project",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="sections", to="annotation.project"
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="sections",
+                to="annotation.project",
             ),
         ),
         migrations.CreateModel(
@@ -422,7 +431,10 @@ class Migration(migrations.Migration):
                 (
                     "earlier",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="annotation.entry"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="annotation.entry",
                     ),
                 ),
                 (
@@ -804,6 +816,10 @@ class Migration(migrations.Migration):
             model_name="entry",
             index=models.Index(fields=["document", "position"], name="annotation__documen_fa45a1_idx"),
         ),
+        migrations.AddIndex(
+            model_name="entry",
+            index=models.Index(fields=["company", "kind", "retired"], name="annotation__company_50166a_idx"),
+        ),
         migrations.AddField(
             model_name="lease",
             name="user",
@@ -833,6 +849,10 @@ class Migration(migrations.Migration):
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("project", "user"), name="one_role_per_project"),
         ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(fields=["project", "clear", "-likeness"], name="annotation__project_ffce07_idx"),
+        ),
         migrations.AddConstraint(
             model_name="match",
             constraint=models.UniqueConstraint(fields=("earlier", "later"), name="one_match_per_pair"),
@@ -848,6 +868,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="dataset",
             constraint=models.UniqueConstraint(fields=("project", "name"), name="one_dataset_per_name"),
+        ),
+        migrations.AddIndex(
+            model_name="company",
+            index=models.Index(fields=["project", "spellings"], name="annotation__project_fb4098_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="company",
+            index=models.Index(fields=["project", "disagreements"], name="annotation__project_3df876_idx"),
         ),
         migrations.AddConstraint(
             model_name="sectiontype",
@@ -879,19 +907,30 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="section",
             index=models.Index(
-                fields=["type", "state", "retired", "confidence"], name="annotation__type_id_bc828c_idx"
+                fields=["project", "document", "type", "state", "retired", "reason"],
+                name="annotation__project_c521e9_idx",
             ),
         ),
         migrations.AddIndex(
             model_name="section",
             index=models.Index(
-                condition=models.Q(("rank__isnull", False)), fields=["project", "rank"], name="queue_of_project"
+                fields=["type", "state", "confidence", "retired", "failed"], name="annotation__type_id_4666e8_idx"
             ),
         ),
         migrations.AddIndex(
             model_name="section",
             index=models.Index(
-                condition=models.Q(("rank__isnull", False)), fields=["type", "rank"], name="queue_of_type"
+                condition=models.Q(("rank__isnull", False), ("retired", False)),
+                fields=["project", "rank"],
+                name="queue_of_project",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="section",
+            index=models.Index(
+                condition=models.Q(("rank__isnull", False), ("retired", False)),
+                fields=["type", "rank"],
+                name="queue_of_type",
             ),
         ),
         migrations.AddConstraint(

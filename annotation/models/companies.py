@@ -14,6 +14,9 @@ class Company(models.Model):
     spellings = models.TextField(blank=True)  # all its names, folded for searching
     disagreements = models.PositiveIntegerField(default=0)
 
+    class Meta:
+        indexes = [models.Index(fields=["project", "spellings"]), models.Index(fields=["project", "disagreements"])]
+
     def __str__(self) -> str:
         return self.name
 
@@ -27,7 +30,7 @@ class Match(models.Model):
         REFUSED = "refused"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="matches")
-    earlier = models.ForeignKey("Entry", models.CASCADE, related_name="+")
+    earlier = models.ForeignKey("Entry", models.CASCADE, related_name="+", db_index=False)
     later = models.ForeignKey("Entry", models.CASCADE, related_name="+")
     likeness = models.FloatField(default=0)
     clear = models.BooleanField(default=False)
@@ -36,6 +39,7 @@ class Match(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["earlier", "later"], name="one_match_per_pair")]
+        indexes = [models.Index(fields=["project", "clear", "-likeness"])]  # as the page lists them
 
     def __str__(self) -> str:
         return f"entries {self.earlier_id} and {self.later_id}"

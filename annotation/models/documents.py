@@ -88,8 +88,8 @@ class Entry(models.Model):
         ALIAS = "alias", _("Cross-reference")
         UNASSIGNED = "unassigned", _("Unassigned text")
 
-    document = models.ForeignKey(Document, models.PROTECT, related_name="entries")
-    company = models.ForeignKey(Company, models.SET_NULL, null=True, blank=True, related_name="entries")
+    document = models.ForeignKey(Document, models.PROTECT, related_name="entries", db_index=False)
+    company = models.ForeignKey(Company, models.SET_NULL, null=True, blank=True, related_name="entries", db_index=False)
     position = models.FloatField()  # fractions make room between two entries
     kind = models.CharField(max_length=12, choices=Kind, default=Kind.COMPANY)
     name = models.TextField(blank=True)
@@ -101,7 +101,7 @@ class Entry(models.Model):
 
     class Meta:
         ordering = ["document_id", "position"]
-        indexes = [models.Index(fields=["document", "position"])]
+        indexes = [models.Index(fields=["document", "position"]), models.Index(fields=["company", "kind", "retired"])]
 
     def __str__(self) -> str:
         return self.name

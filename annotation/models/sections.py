@@ -9,11 +9,13 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.documents import Document, Entry
+from annotation.models.planning import RowKey
 from annotation.models.projects import Project, SectionType
 from annotation.text import TaggedText, WordBox
 
 TAGS = msgspec.json.Decoder(TaggedText)
 BOXES = msgspec.json.Decoder(list[WordBox])
+OFFERED = models.Q(rank__isnull=False, retired=False)
 
 
 def as_json(value: object) -> str:
@@ -37,7 +39,7 @@ class LiveSections(models.Manager["Section"]):
 
 
 class Section(models.Model):
-    project = models.ForeignKey(Project, models.PROTECT, related_name="sections")
+    project = models.ForeignKey(Project, models.PROTECT, related_name="sections", db_index=False)
     document = models.ForeignKey(Document, models.PROTECT, related_name="sections", db_index=False)
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="sections")
     type = models.ForeignKey(SectionType, models.PROTECT, null=True, related_name="sections", db_index=False)
@@ -82,9 +84,11 @@ class Section(models.Model):
                 name="sections_as_printed",
             ),
             models.Index(fields=["document", "start"]),
-            models.Index(fields=["type", "state", "retired", "confidence"]),
-            models.Index(fields=["project", "rank"], condition=models.Q(rank__isnull=False), name="queue_of_project"),
-            models.Index(fields=["type", "rank"], condition=models.Q(rank__isnull=False), name="queue_of_type"),
+            # These two let sections be counted without reading the table.
+            models.Index(fields=["project", "document", "type", "state", "retired", "reason"]),
+            models.Index(fields=["type", "state", "confidence", "retired", "failed"]),
+            models.Index(fields=["project", "rank"], condition=OFFERED, name="queue_of_project"),
+            models.Index(fields=["type", "rank"], condition=OFFERED, name="queue_of_type"),
         ]
 
     def __str__(self) -> str:
@@ -108,7 +112,7 @@ class Section(models.Model):
 class FirstReading(models.Model):
     """A section as the OCR read it. It never changes, and stands apart to keep the rows that rounds rewrite small."""
 
-    section = models.OneToOneField(Section, models.CASCADE, primary_key=True, related_name="first_reading")
+    section = RowKey(Section, models.CASCADE, primary_key=True, related_name="first_reading")
     text = models.TextField(blank=True)
     box_data = models.TextField(default="[]")
 

@@ -3,6 +3,7 @@
 from django.db.models import Count, Q, QuerySet
 
 from annotation.models import Audit, Revision, SectionType, State
+from annotation.models.planning import Unindexed
 from annotation.records.checks import holds_true
 from annotation.signals import round_due
 from annotation.text import TaggedText
@@ -29,6 +30,10 @@ def close_audits(revision: Revision) -> None:
         if section_type and not audit.right:
             # Acceptance tightens in a round, and should not wait for further corrections to start one.
             round_due.send(SectionType, section_type=section_type)
+
+
+def audits_in(section_type: SectionType) -> QuerySet[Audit]:
+    return Audit.objects.alias(type=Unindexed("section__type")).filter(type=section_type.pk)  # far fewer than sections
 
 
 def tally(audits: QuerySet[Audit]) -> tuple[int, int]:

@@ -8,7 +8,7 @@ import random
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from annotation.models import Membership, Pair, Revision, Role, Section, SectionType, State
 from annotation.models.planning import Unindexed
@@ -80,9 +80,9 @@ def agree(one: Revision, other: Revision) -> bool:
     return one.state == other.state and identical(tags_of(one), tags_of(other))
 
 
-def awaits_another(user: User) -> Exists:
-    """A condition on sections: this person has given the first reading, and someone else must give the second."""
-    return Exists(Pair.objects.filter(section=OuterRef("pk"), settled=False, first__author=user))
+def awaiting_another(user: User) -> QuerySet[Pair]:
+    """This person has given the first reading, and someone else must give the second."""
+    return Pair.objects.alias(author=Unindexed("first__author")).filter(settled=False, author=user.pk)
 
 
 def blind(section: Section, user: User) -> bool:

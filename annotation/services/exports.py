@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation.formats import jsonl
@@ -14,7 +14,7 @@ from annotation.formats.writers import WRITERS
 from annotation.models import Project, Section, State
 from annotation.models.sections import TAGS
 from annotation.services.sections import batches
-from annotation.services.selection import UNSETTLED
+from annotation.services.selection import UNSETTLED, census
 from annotation.text import SectionData, TaggedText
 from annotation.text.section import printed_page
 
@@ -44,14 +44,20 @@ class Tally(NamedTuple):
 
 
 def tally(project: Project, selection: Selection) -> Tally:
-    in_scope = project.sections.filter(selection.scope())
-    counts = dict(in_scope.exclude(UNSETTLED).values_list("state").annotate(Count("pk")))
-    unsettled = in_scope.filter(UNSETTLED).count()
+    counts: Counter[str] = Counter()
+    apart = out_of_scope = 0
+    for type_id, document_id, state, unsettled, count in census(project):
+        if type_id not in (selection.types or [type_id]) or document_id not in (selection.documents or [document_id]):
+            out_of_scope += count
+        elif unsettled:
+            apart += count
+        else:
+            counts[state] += count
     return Tally(
         {state: counts[state] for state in State.values if state in counts and state in selection.states},
         {state: counts[state] for state in State.values if state in counts and state not in selection.states},
-        unsettled,
-        project.sections.count() - sum(counts.values()) - unsettled,
+        apart,
+        out_of_scope,
     )
 
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Lease, Project, Section, SectionType, Skip
-from annotation.services.doubles import awaits_another
+from annotation.services.doubles import awaiting_another
 
 LEASE_TIME = timedelta(minutes=5)  # the screen renews it every minute while someone works there
 SKIP_TIME = timedelta(hours=12)
@@ -19,10 +19,11 @@ Scope = Project | SectionType
 
 def offered(user: User, scope: Scope) -> QuerySet[Section]:
     """This person's queue in a project or a section type, in order."""
-    running = {"section": OuterRef("pk"), "expires__gt": timezone.now()}
-    taken = Lease.objects.filter(**running).exclude(user=user)
-    skipped = Skip.objects.filter(**running, user=user)
-    free = scope.sections.filter(~Exists(taken), ~Exists(skipped), ~awaits_another(user))
+    taken = Lease.objects.filter(expires__gt=timezone.now()).exclude(user=user)
+    passed = Skip.objects.filter(expires__gt=timezone.now(), user=user)
+    free = scope.sections.all()
+    for few in (taken, passed, awaiting_another(user)):
+        free = free.exclude(pk__in=few.values("section"))
     return free.filter(rank__isnull=False).order_by("rank", "pk")
 
 

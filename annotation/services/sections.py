@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from django.db.models import Prefetch, prefetch_related_objects
 
 from annotation.models import Document, Entry, FirstReading, Section, SectionType, State
+from annotation.models.planning import Unindexed
 from annotation.models.sections import as_json
 from annotation.records import doubtful_ranges, founding_date, interpret
 from annotation.records.interpretation import FOUNDING
@@ -79,10 +82,18 @@ def context_of(section: Section, founded: str | None = None) -> Context:
     return Context(document.language, document.year, founded, doubtful, section.heading, currencies)
 
 
+def founding_sections(path: str = "sections") -> "Prefetch[Any, Any, Any]":
+    """What `founding_of` reads, for lists to fetch for many entries at once."""
+    reviewed = Section.objects.alias(standing=Unindexed("state")).filter(standing__in=REVIEWED)
+    candidates = reviewed.filter(type__labels__icontains=FOUNDING).order_by("position")
+    return Prefetch(path, candidates.select_related("type__project", "document", "revision", "suggestion"), "founding")
+
+
 def founding_of(entry: Entry) -> str | None:
     """The founding date that a dataset of reviewed sections takes "A l'origine" to mean."""
-    reviewed = entry.sections.filter(state__in=REVIEWED).order_by("position")
-    for section in reviewed.select_related("type__project", "document", "revision", "suggestion"):
+    if not hasattr(entry, "founding"):
+        prefetch_related_objects([entry], founding_sections())
+    for section in entry.founding:  # type: ignore[attr-defined]
         tagset = section.type.tagset if section.type else None
         if tagset and FOUNDING in tagset.kinds and (date := founding_date(section.tagged, tagset, context_of(section))):
             return date
@@ -94,6 +105,12 @@ def interpret_section(section: Section, tagged: TaggedText, founded: str | None 
     if section.type is None:
         return Interpretation((None,) * len(tagged.spans), (), ())
     return interpret(tagged, section.type.tagset, context_of(section, founded))
+
+
+def interpret_in_entry(section: Section, tagged: TaggedText) -> Interpretation:
+    """The same as a dataset would give it, with the founding date that another section of the entry prints."""
+    at_founding = any(span.label == "ini-amount" for span in tagged.spans)
+    return interpret_section(section, tagged, founding_of(section.entry) if at_founding else None)
 
 
 def barred(codes: Iterable[str]) -> str:

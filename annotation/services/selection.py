@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from operator import itemgetter
-from typing import Any
 
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q, QuerySet
 from django.urls import reverse
@@ -66,10 +65,6 @@ def everything_reviewed(project: Project, site: str = "") -> Selection:
     return Selection(tuple(kind.pk for kind in tagged_types(project)), documents, site=site)
 
 
-def _with_unsettled(sections: QuerySet[Section]) -> QuerySet[Any]:
-    return sections.annotate(unsettled=ExpressionWrapper(UNSETTLED, BooleanField()))
-
-
 def why_left_out(selection: Selection, type_id: int | None, document_id: int, state: str, unsettled: bool) -> str:
     """The one rule for what an export holds. Empty for a section that is in."""
     if document_id not in selection.documents:
@@ -81,15 +76,25 @@ def why_left_out(selection: Selection, type_id: int | None, document_id: int, st
     return "" if state in selection.statuses else WHY_NOT[State(state)]
 
 
+def census(project: Project) -> Iterator[tuple[int | None, int, str, bool, int]]:
+    """How many sections there are of each type, document and state, with the unsettled ones apart."""
+    groups = project.sections.values_list("document", "type", "state").order_by("document", "type", "state")
+    for document, kind, state, count, unsettled in groups.annotate(
+        all=Count("pk"), apart=Count("pk", filter=UNSETTLED)
+    ):
+        yield from (
+            (kind, document, state, *part) for part in ((False, count - unsettled), (True, unsettled)) if part[1]
+        )
+
+
 def coverage(project: Project, selection: Selection) -> Coverage:
     titles = {kind.pk: kind.title for kind in tagged_types(project)}
     result = Coverage(Counter(), Counter())
-    groups = _with_unsettled(project.sections.all()).values_list("type", "document", "state", "unsettled")
-    for type_id, document_id, state, unsettled, count in groups.annotate(Count("pk")).order_by("type", "state"):
+    for type_id, document_id, state, unsettled, count in sorted(census(project), key=lambda row: (row[0] or 0, row[2])):
         if why := why_left_out(selection, type_id, document_id, state, unsettled) if type_id in titles else UNTAGGED:
             result.left_out[why] += count
         else:
-            result.included[titles[type_id], state] += count
+            result.included[titles[type_id or 0], state] += count
     return result
 
 
@@ -121,7 +126,8 @@ class Reader:
     def read(self, entries: Sequence[Entry]) -> list[Listed]:
         sections = Section.objects.filter(entry__in=entries).select_related("revision", "suggestion")
         by_entry = defaultdict(list)
-        for section in _with_unsettled(sections).defer("revision__box_data", "extra").order_by("position"):
+        sections = sections.annotate(unsettled=ExpressionWrapper(UNSETTLED, BooleanField()))
+        for section in sections.defer("revision__box_data", "extra").order_by("position"):
             if section.type_id in self.types:
                 section.type, section.document = self.types[section.type_id], self.documents[section.document_id]
                 by_entry[section.entry_id].append(section)

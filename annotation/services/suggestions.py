@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.models import Audit, Draft, Lease, Revision, Section, SectionType, State, Suggestion
 from annotation.models.sections import as_json
 from annotation.records.results import Failure
-from annotation.services.audits import findings
+from annotation.services.audits import audits_in, findings
 from annotation.services.bulk import insert, reserve, update
 from annotation.services.sections import summary
 from annotation.services.turns import in_turns
@@ -122,7 +122,7 @@ def _withdraw(sections: QuerySet[Section]) -> None:
 
 def place_audits(section_type: SectionType) -> None:
     """Slip the open audits into the queue, a few places apart, where they look like any other section."""
-    audits = Audit.objects.filter(section__type=section_type)
+    audits = audits_in(section_type)
     # Rounds come every few corrections, so the count goes on from the last audit instead of starting afresh.
     last = audits.aggregate(last=Max("revision"))["last"] or 0
     since = Revision.objects.filter(section__type=section_type, pk__gt=last)[:AUDIT_EVERY].count()

@@ -2,7 +2,7 @@
 
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -42,13 +42,17 @@ def companies(request: Request, pk: int) -> HttpResponse:
     words = request.GET.get("q", "")
     proposed = service.open_matches(project)
     disagreeing = listed_companies(project).filter(disagreements__gt=0)
-    counts = {"pairs": proposed.count(), "clear": proposed.filter(clear=True).count(), "differ": disagreeing.count()}
+    counts = proposed.aggregate(pairs=Count("pk"), clear=Count("pk", filter=Q(clear=True)))
+    counts["differ"] = disagreeing.count()
     show = request.GET.get("show") or ("pairs" if counts["pairs"] and not words else "all")
     rows = {
         "pairs": proposed.select_related("earlier__document", "later__document").order_by("clear", "-likeness", "pk"),
         "differ": disagreeing,
     }.get(show, listed_companies(project, words))
-    page = Paginator(rows, PER_PAGE).get_page(request.GET.get("page"))
+    pages = Paginator(rows, PER_PAGE)
+    if show == "pairs":
+        pages.count = counts["pairs"]
+    page = pages.get_page(request.GET.get("page"))
     context = {
         "project": project,
         "job": jobs.latest_job(service.job_key(project)),

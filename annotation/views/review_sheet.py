@@ -13,7 +13,7 @@ from annotation.models import Draft, Section, State
 from annotation.records import MESSAGES
 from annotation.services import doubles, queue
 from annotation.services.restructure import live_successors
-from annotation.services.sections import founding_of, interpret_section
+from annotation.services.sections import interpret_in_entry
 from annotation.text import TaggedText, WordBox
 from annotation.text.edit import carry_boxes, follow
 from annotation.text.outlines import column_runs
@@ -64,8 +64,7 @@ def view(section: Section, tagged: TaggedText) -> dict[str, Any]:
         moved, before, section = follow(section.text, tagged.text), section.text, copy(section)
         doubts = [(before[start:end], moved(start, end)) for start, end in section.doubtful]
         section.doubtful = [to for printed, to in doubts if to and tagged.text[to[0] : to[1]] == printed]
-    at_founding = any(span.label == "ini-amount" for span in tagged.spans)
-    found = interpret_section(section, tagged, founding_of(section.entry) if at_founding else None)
+    found = interpret_in_entry(section, tagged)
     return {
         "tagged": replace(tagged, confidence=None),
         "tokens": tokenize(tagged.text),

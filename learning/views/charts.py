@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from learning.services.thresholds import Spread
+from learning.services.thresholds import BINS, Spread
 
 LEFT, WIDTH, FLOOR, HEIGHT = 40, 440, 170, 140  # of the plot, in a picture of 500 by 210
-BINS = 20
 
 
 class Bar(NamedTuple):

@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from annotation.access import Request, fetch
-from annotation.models import Audit, Project, Role, SectionType, State
+from annotation.models import Project, Role, SectionType, State
 from annotation.records.error_rate import wilson_interval
 from annotation.services import jobs
-from annotation.services.audits import tally
+from annotation.services.audits import audits_in, tally
 from learning.core.advice import outlook
 from learning.models import ModelVersion
 from learning.services import steering
@@ -47,7 +47,7 @@ def standing(section_type: SectionType) -> dict[str, Any]:
     counts = dict(section_type.sections.values_list("state").annotate(Count("pk")))
     history = section_type.rounds.filter(expected_right__isnull=False).values_list("verified", "expected_right")
     points = [(verified, share or 0.0) for verified, share in history]
-    done, wrong = tally(Audit.objects.filter(section__type=section_type))
+    done, wrong = tally(audits_in(section_type))
     return {
         "type": section_type,
         "states": [(state, title, counts.get(state, 0)) for state, title in State.choices],

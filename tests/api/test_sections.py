@@ -31,9 +31,18 @@ def test_sections_are_filtered_and_come_in_pages(api, admin, project):
     assert "type" in api(f"{sections}?type=capitol", status=400)["fields"]
 
 
+def test_the_first_capital_is_dated_by_the_founding_as_in_a_dataset(api, admin, project):
+    capital = verified_section(project, "{[A l'origine|ini-date], [500|ini-amount]} fr.", admin)
+    verified_section(project, "{Fondée en [1912|ini-startdate]}.", admin, type="constitution", entry=capital.entry)
+    (listed,) = api(f"GET projects/{project.pk}/sections/?type=capital")["results"]
+    for found in (listed, api(f"GET sections/{capital.pk}/")):
+        date = found["rows"][0]["cells"][0]
+        assert (date["label"], date["value"], date["inferred"]) == ("ini-date", "1912", True)
+
+
 def test_a_list_takes_no_more_queries_for_being_longer(api, admin, project, django_assert_max_num_queries):
     for _ in range(25):
-        verified_section(project, CHANGE, admin)
+        verified_section(project, "{[A l'origine|ini-date], [500|ini-amount]} fr.", admin)
     with django_assert_max_num_queries(20):
         assert api(f"GET projects/{project.pk}/sections/")["count"] == 25
 

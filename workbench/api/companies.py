@@ -136,7 +136,8 @@ class JoinIn(Given):
 def list_companies(request: Request, project: Project, query: CompanyQuery) -> Any:
     """New entries join the list after a job, which this request starts if need be."""
     companies.compare_new_entries(project)
-    return listed_companies(project, query.q).filter(disagreements__gte=int(query.disagreeing))
+    listed = listed_companies(project, query.q)
+    return listed.filter(disagreements__gt=0) if query.disagreeing else listed
 
 
 @route("GET", "companies/<int:pk>/", Role.VIEWER, CompanyOut)

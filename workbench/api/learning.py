@@ -9,6 +9,7 @@ from msgspec import UNSET, Struct, UnsetType
 from rest_framework.request import Request
 
 from annotation.models import Audit, Job, Role, SectionType, State
+from annotation.services.audits import audits_in
 from annotation.text import InputError
 from learning.models import ModelVersion, Round
 from learning.services import steering, thresholds
@@ -182,4 +183,4 @@ class AuditOut(Shown):
 @route("GET", "types/<int:pk>/audits/", Role.VIEWER, list[AuditOut])
 def list_audits(request: Request, kind: SectionType) -> Any:
     """Those that are done. An open one must look like any other review."""
-    return Audit.objects.filter(section__type=kind, right__isnull=False).select_related("suggestion").order_by("pk")
+    return audits_in(kind).filter(right__isnull=False).select_related("suggestion").order_by("pk")

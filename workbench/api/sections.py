@@ -12,7 +12,7 @@ from annotation.records.results import Failure, Row
 from annotation.services import doubles, drafts, restructure
 from annotation.services.browsing import SectionFilter
 from annotation.services.restructure import unchanged
-from annotation.services.sections import interpret_section
+from annotation.services.sections import founding_sections, interpret_in_entry
 from annotation.services.similar import similar_sections
 from annotation.text import Record, Span, TaggedText, WordBox
 from workbench.api.routing import Count, Given, Id, Routes, Shown, checked
@@ -42,7 +42,7 @@ class ReadingOut(TagsOut):
 
 
 def reading(section: Section, tagged: TaggedText) -> dict[str, Any]:
-    found = interpret_section(section, tagged)
+    found = interpret_in_entry(section, tagged)
     return tags(tagged) | {"values": found.values, "rows": found.rows, "failures": found.failures}
 
 
@@ -97,7 +97,7 @@ class SectionQuery(Given):
     order: Literal["book", "confidence"] = "book"
 
 
-WHOLE = ("entry", "document", "type__project", "revision", "suggestion")
+WHOLE = ("entry", "document", "type__project", "revision", "suggestion", founding_sections("entry__sections"))
 
 
 @route("GET", "projects/<int:pk>/sections/", Role.VIEWER, list[SectionOut])
