@@ -15,7 +15,8 @@ def spawn(queue: str) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-m", "workbench", "worker", "--queue", queue, "--until-eof"]
     # In a group of its own, so that Ctrl-C reaches the server alone, which then ends the workers. Not in a session of
     # its own: Linux shares the processor equally among sessions, and the workers' low priority would count for nothing.
-    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
+    on_windows = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    return subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0, creationflags=on_windows)
 
 
 @contextmanager

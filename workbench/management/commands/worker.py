@@ -42,7 +42,10 @@ class Command(WorkbenchCommand):
 
 
 def work(queues: list[str]) -> None:
-    threading.Thread(target=end_with_input, daemon=True).start()
+    # Windows holds up whatever touches standard input while a thread reads it, such as the loading of NumPy.
+    parent = os.dup(sys.stdin.fileno())
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
+    threading.Thread(target=end_with, args=[parent], daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(10)  # pages answer first
     watch = Watch(queues)
@@ -64,9 +67,9 @@ def work(queues: list[str]) -> None:
             call_command("db_worker", queue_name=",".join(queues), interval=0.2, startup_delay=False, verbosity=0)
 
 
-def end_with_input() -> None:
+def end_with(pipe: int) -> None:
     """The pipe closes however the parent ends, on every system. A job cut short here is taken up again."""
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     # On a thread, since this process's own job may hold the database's lock.
     handing = threading.Thread(target=jobs.hand_back, daemon=True)
     handing.start()
