@@ -109,6 +109,11 @@ def test_a_lost_file_is_named_and_the_rest_backed_up(project, tmp_path):
     assert b"Annuaire" in zipfile.ZipFile(tmp_path / "b.zip").read("tables/annotation.project.jsonl")
 
 
+def test_a_folder_that_is_not_there_is_not_taken_for_the_name_of_a_file(project, tmp_path):
+    with pytest.raises(CommandError, match=r"There is no folder .*unmounted\."):
+        call_command("backup", f"{tmp_path}/unmounted/")
+
+
 def test_nothing_is_overwritten(project, tmp_path):
     call_command("backup", tmp_path / "b.zip")
     with pytest.raises(CommandError, match="exists"):

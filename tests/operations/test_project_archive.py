@@ -152,7 +152,7 @@ def test_a_faulty_archive_is_refused_by_its_cause_and_leaves_nothing(project, ad
         "Expected `int`": edit("revision", version="one"),
         "no preset": edit("project", preset="../blank"),
         "the database refuses": edit("revision", version=-1),
-        "no readable manifest.json": lambda members: members.pop("manifest.json"),
+        "no manifest.json. Choose a file that “Export the project” wrote": lambda members: members.pop("manifest.json"),
         "0 of its 1 files": lambda members: members.pop(f"files/{book.files.get().file.name}"),
     }
     for cause, change in faults.items():
@@ -161,6 +161,18 @@ def test_a_faulty_archive_is_refused_by_its_cause_and_leaves_nothing(project, ad
     with pytest.raises(InputError, match="is damaged"):
         import_project(io.BytesIO(sound[: len(sound) // 2]), "a.zip", admin)
     assert (Project.objects.count(), set(Path(settings.MEDIA_ROOT).rglob("*.*"))) == (1, files)
+
+
+def test_an_archive_that_a_mac_unpacked_and_packed_again_is_read(project, admin, repack):
+    add_document(Document(project=project, title="Book"), [ContentFile(BOOK, name="a.txt")], admin)
+
+    def into_a_folder(members):
+        members |= {f"annuaire/{name}": members.pop(name) for name in list(members)}
+        members |= {"annuaire/files/": b"", "annuaire/files/.DS_Store": b"", "__MACOSX/annuaire/._manifest.json": b""}
+
+    copy = import_project(io.BytesIO(repack(packed(project), into_a_folder)), "a.zip", admin)
+    with copy.documents.get().files.get().file.open() as stored:
+        assert stored.read() == BOOK
 
 
 def test_roles_accounts_and_jobs_in_an_archive_are_ignored(project, admin, outsider, repack):

@@ -28,6 +28,7 @@ MANIFEST = "manifest.json"
 LONGEST_LINE = 256 * 2**20
 PACKING_RATIO = 200  # of the whole archive; rows pack about tenfold
 TRIES = 3
+WRITTEN_BY = {"backup": "`workbench backup`", "project": "“Export the project”"}
 
 Kind = Literal["backup", "project"]
 Progress = Callable[[int, int], None]
@@ -103,6 +104,8 @@ def new_file(path: Path) -> Iterator[IO[bytes]]:
     """A file for its owner alone, which gets its name only once it is whole and on the disk."""
     if path.exists():
         raise InputError(f"{path} exists. Choose another name.")
+    if not path.parent.is_dir():  # not made here: it may be a drive that is not mounted
+        raise InputError(f"There is no folder {path.parent}. Make it, or choose another.")
     draft = path.with_name(f"{path.name}.{os.getpid()}.part")
     try:
         with open(draft, "wb", opener=partial(os.open, mode=0o600)) as stream:
@@ -130,8 +133,14 @@ class Archive:
             > PACKING_RATIO * sum(each.compress_size for each in members) + 2**27
         ):
             raise InputError("it unpacks to far more than any project does.")
-        self.files = [name.removeprefix("files/") for name in packed.namelist() if name.startswith("files/")]
-        self.files = [name for name in self.files if name and not name.endswith("/")]
+        # Safari unpacks what it downloads. Packed again, all is within one folder.
+        names = packed.namelist()
+        manifests = [name for name in names if name.rpartition("/")[2] == MANIFEST]
+        if not manifests:
+            raise InputError(f"it has no {MANIFEST}. Choose a file that {WRITTEN_BY[kind]} wrote.")
+        self.root = min(manifests, key=len).removesuffix(MANIFEST)
+        folder = f"{self.root}files/"
+        self.files = [name.removeprefix(folder) for name in names if name.startswith(folder) and name[-1] != "/"]
         if stray := next((name for name in self.files if not stays_inside(name)), None):
             raise InputError(f"the file name “{stray}” leads out of the archive.")
         with self.open(MANIFEST) as member:
@@ -141,14 +150,16 @@ class Archive:
         if self.manifest.kind != kind:
             command = "restore" if self.manifest.kind == "backup" else "import_project"
             raise InputError(f"it is a {self.manifest.kind}, not a {kind}. Give it to `workbench {command}`.")
-        if len(self.files) != self.manifest.files:
+        if len(self.files) < self.manifest.files:  # a file manager may have added its own
             raise InputError(f"it holds {len(self.files)} of its {self.manifest.files} files. Use another copy.")
 
     def open(self, name: str) -> IO[bytes]:
         try:
-            return self.packed.open(name)
+            return self.packed.open(self.root + name)
         except (KeyError, RuntimeError):  # the latter where it is encrypted
-            raise InputError(f"it has no readable {name}, so it is not as the workbench wrote it.") from None
+            raise InputError(
+                f"it has no readable {name}, so it is not as the workbench wrote it. Use another copy."
+            ) from None
 
     def rows(self, table: Table) -> Iterator[Row]:
         name, decoder, count = f"tables/{label_of(table)}.jsonl", decoder_of(table), 0
@@ -188,4 +199,5 @@ def reading(stream: IO[bytes], name: str, kind: Kind, outcome: str) -> Iterator[
     except InputError as error:
         raise InputError(f"{name}: {error} {outcome}") from None
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, msgspec.DecodeError) as error:
-        raise InputError(f"{name} is damaged, or is not a {kind} of the workbench ({error}). {outcome}") from None
+        cause = f"is damaged, or is not a file that {WRITTEN_BY[kind]} wrote ({error})"
+        raise InputError(f"{name} {cause}. {outcome}") from None

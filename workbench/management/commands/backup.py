@@ -1,3 +1,4 @@
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,11 @@ class Command(WorkbenchCommand):
     help = "Write all accounts, projects and files into one ZIP. The workbench may go on running."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, nargs="?", help="a new file, or a folder; default: in the data folder")
+        parser.add_argument("file", nargs="?", help="a new file, or a folder; default: in the data folder")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        path = options["file"] or default_path("backup")
-        if path.is_dir():
+        path = Path(options["file"] or default_path("backup"))
+        if path.is_dir() or (options["file"] or "").endswith(("/", os.sep)):
             path /= default_path("backup").name
         manifest = back_up(path)
         self.stdout.write(str(path))
