@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from annotation.access import Request, fetch
 from annotation.models import Membership, Project, Role
 from annotation.services.projects import set_role
-from annotation.text import InputError
+from annotation.views.refusals import refusal_as_message, refusal_in
 from workbench.accounts import add_person, is_unclaimed, link_to_send, may_send_link
 
 
@@ -28,11 +28,8 @@ def people(request: Request, pk: int) -> HttpResponse:
     project = fetch(request.user, Project, pk, Role.ADMIN)
     form = PersonForm(request.POST or None)
     if form.is_valid():
-        try:
+        with refusal_in(form):
             person = add_person(project, form.cleaned_data["username"], form.cleaned_data["role"], request.user)
-        except InputError as error:
-            form.add_error(None, str(error))
-        else:
             if is_unclaimed(person) and may_send_link(request.user, person):
                 show_link(request, person)
             else:
@@ -47,10 +44,8 @@ def people(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def remove_member(request: Request, pk: int) -> HttpResponse:
     membership = fetch(request.user, Membership, pk, Role.ADMIN)
-    try:
+    with refusal_as_message(request):
         set_role(membership.project, membership.user, None)
-    except InputError as error:
-        messages.error(request, str(error))
     return redirect("home") if membership.user == request.user else redirect("people", membership.project_id)
 
 

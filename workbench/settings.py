@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
 from django.conf import global_settings
 
 from workbench.data_folder import data_folder, secret_key
-from workbench.environment import required, s3_storage
+from workbench.environment import needs, optional, postgresql, required, s3_storage, time_zone
 
 HERE = Path(__file__).parent
 DATA = data_folder()
@@ -72,7 +71,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+FORM_RENDERER = "workbench.forms.Renderer"
 
 # Rounds, imports and exports hold thousands of sections at a time. At Python's usual 700 new objects, looking for
 # garbage among them takes a fifth of the time.
@@ -89,15 +88,14 @@ SQLITE = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000",
     },
 }
-DATABASES: dict[str, Any] = {"default": SQLITE}
-if os.environ.get("DATABASE_URL"):
-    DATABASES["default"] = dj_database_url.config(conn_max_age=600, conn_health_checks=True)
+DATABASES: dict[str, Any] = {"default": postgresql() or SQLITE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # A round never waits behind a book's OCR, nor an export behind either.
 QUEUES = ["rounds", "reading", "data", "neural"]
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": QUEUES}}
 if REDIS_URL:
+    needs("django_tasks_rq", "WORKBENCH_REDIS_URL")
     INSTALLED_APPS.append("django_rq")
     TASKS["default"]["BACKEND"] = "django_tasks_rq.RQBackend"
     # A save must not wait long for a Redis that is gone. A job has no time limit: its heartbeat shows that it lives.
@@ -161,7 +159,9 @@ SPECTACULAR_SETTINGS = {
 }
 
 # The address of a reverse proxy in front of the workbench, where others are to reach it.
-PUBLIC_URL = os.environ.get("WORKBENCH_URL", "").rstrip("/")
+PUBLIC_URL = optional(
+    "WORKBENCH_URL", r"https?://[^/?#@\s]+/?", "an address without a path, such as https://books.example.org"
+).rstrip("/")
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
@@ -174,9 +174,10 @@ PROXY = os.environ.get("WORKBENCH_PROXY", "127.0.0.1") if PUBLIC_URL else ""
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("fr", "Français"), ("de", "Deutsch")]
-TIME_ZONE = os.environ.get("WORKBENCH_TIME_ZONE", "UTC")
+TIME_ZONE = time_zone()
 
-LOG_LEVEL = os.environ.get("WORKBENCH_LOG", "INFO" if PUBLIC_URL else "WARNING").upper()
+LOG_LEVEL = optional("WORKBENCH_LOG", "(?i)debug|info|warning|error", "info or warning").upper()
+LOG_LEVEL = LOG_LEVEL or ("INFO" if PUBLIC_URL else "WARNING")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

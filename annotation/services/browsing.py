@@ -53,7 +53,7 @@ class SectionFilter(forms.Form):
     )
 
     def __init__(self, project: Project, parameters: Mapping[str, Any]) -> None:
-        super().__init__(parameters, label_suffix="")
+        super().__init__(parameters)
         self.types = {kind.key: kind for kind in project.types.all()}
         self.documents = {document.pk: document for document in project.documents.all()}
         # Those who have left the project are still its authors.

@@ -19,6 +19,7 @@ WORDS = {
     "next-column": _("Next column"),
     "no-company": _("No company"),
     "no-text": _("This section has no text."),
+    "last-date": _("Date of present capital"),
     "no-scan": _("The scan could not be loaded."),
     "note": _("Note: %(note)s"),
     "held": _("%(name)s has this section open. If you both save, the second of you will see both versions."),

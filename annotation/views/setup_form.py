@@ -86,7 +86,7 @@ class RulesForm(forms.Form):
 
     def __init__(self, data: Any, rules: Rules, types: Mapping[str, str]) -> None:
         """`types` are the titles of the section types on offer, by key."""
-        super().__init__(data, initial={name: getattr(rules, name) for name in SETTINGS + LISTS}, label_suffix="")
+        super().__init__(data, initial={name: getattr(rules, name) for name in SETTINGS + LISTS})
         self.types = types
         self.fields["lead_type"].choices = [("", _("Of no type")), *types.items()]  # type: ignore[attr-defined]
         for key, title in types.items():

@@ -1,8 +1,11 @@
 """The real process: behind a proxy, and killed. benchmarks/faults.py has the long cases."""
 
 import errno
+import re
 import time
 
+import pytest
+from django.core.management import get_commands
 from django.db import OperationalError
 
 from annotation.models import Project
@@ -10,6 +13,7 @@ from annotation.services import drafts
 from annotation.services.watch import Watch
 from tests.factories import make_section
 from tests.running import PASSWORD, direct, machine, started
+from workbench.cli import HELP
 
 SERVER = {"WORKBENCH_URL": "https://books.example.org"}
 TOKEN = "x" * 32
@@ -36,6 +40,26 @@ def test_behind_a_proxy_visitors_are_told_apart_by_the_address_that_the_proxy_sa
 def test_the_documented_server_settings_pass_djangos_checks_for_deployment(tmp_path):
     done = machine(tmp_path, **SERVER).run("-m", "workbench", "check", "--deploy", "--fail-level", "WARNING")
     assert "no issues (0 silenced)" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("WORKBENCH_URL", "books.example.org"),
+        ("WORKBENCH_URL", "https://example.org/books"),
+        ("WORKBENCH_TIME_ZONE", "Paris"),
+        ("WORKBENCH_LOG", "verbose"),
+        ("DATABASE_URL", "postgres://ada:se/cret@localhost/books"),
+    ],
+)
+def test_a_faulty_setting_is_named_in_one_line(tmp_path, name, value):
+    [message] = machine(tmp_path, **{name: value}).run("-m", "workbench", "verify").stderr.splitlines()
+    assert message.startswith(f"{name} must be") and "cret" not in message
+
+
+def test_the_help_names_each_of_the_workbenchs_commands():
+    own = {name for name, app in get_commands().items() if app in ("annotation", "learning", "workbench")}
+    assert own - set(re.findall(r"\w+", HELP)) == {"migrate"}
 
 
 def test_after_kill_9_the_save_is_there_and_the_job_ends(tmp_path):

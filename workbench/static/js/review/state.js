@@ -1,5 +1,7 @@
 // What is on the screen. Offsets are code points, as on the server, and never JavaScript's UTF-16 units.
 
+import { say } from "./dom.js";
+
 export const state = {
   sheet: null, // the section, as the server sent it
   work: null, // its tags and records as they are now; replaced, never changed
@@ -39,7 +41,8 @@ export const shapes = () => state.sheet.type?.tagset.shapes ?? [];
 
 export const labelOf = (id) => labels().find((label) => label.id === id) ?? { id };
 
-export const titleOf = (id) => labelOf(id).title || id;
+// The edition lends its year to the present capital, also where the tag set has no label for it.
+export const titleOf = (id) => labelOf(id).title || (id === "last-date" ? say(id) : id);
 
 export const hueOf = (id) => `hue-${Math.max(0, labels().indexOf(labelOf(id))) % 10}`;
 
