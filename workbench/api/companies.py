@@ -12,10 +12,11 @@ from annotation.records.disagreements import Disagreement
 from annotation.records.panel import PanelYear
 from annotation.services import companies
 from annotation.services import restructure_entries as entries
+from annotation.services.restructure import unchanged
 from annotation.views.companies import listed_companies
 from workbench.api.jobs import JobOut
 from workbench.api.routing import Given, Id, Routes, Shown
-from workbench.api.sections import WHOLE, Change, SectionOut, unchanged
+from workbench.api.sections import WHOLE, Change, SectionOut
 
 route = Routes("Companies")
 
@@ -74,12 +75,12 @@ class MoveIn(Change):
 @route("POST", "sections/<int:pk>/start-entry/", Role.HISTORIAN, EntryOut, 201)
 def start_entry(request: Request, section: Section, body: StartIn) -> Entry:
     """Begin another company's entry at this section."""
-    return entries.start_entry(unchanged(section, body), body.name)
+    return entries.start_entry(unchanged(section, body.based_on), body.name)
 
 
 @route("POST", "sections/<int:pk>/move/", Role.HISTORIAN)
 def move_to_adjacent_entry(request: Request, section: Section, body: MoveIn) -> None:
-    entries.move_to_adjacent(unchanged(section, body), after=body.to == "next")
+    entries.move_to_adjacent(unchanged(section, body.based_on), after=body.to == "next")
 
 
 @route("POST", "entries/<int:pk>/join-previous/", Role.HISTORIAN)
