@@ -66,8 +66,8 @@ def images_of(path: Path, folder: Path, *, rendered: bool) -> list[Path]:
     return saved
 
 
-def plain(image: Path, language: str) -> str:
-    command = ["tesseract", str(image), "stdout", "-l", model_for(language)]
+def plain(image: Path, model: str) -> str:
+    command = ["tesseract", str(image), "stdout", "-l", model]
     return subprocess.run(command, capture_output=True, check=True, env=ONE_THREAD).stdout.decode()
 
 
@@ -86,7 +86,9 @@ def errors(samples: Path, folder: Path) -> None:
         path = samples / transcription
         truth = comparable(path.read_text("utf-8") if path.suffix == ".txt" else text_of(read(path, language)))
         tries = [  # plain Tesseract is given the better of the two
-            "\n".join(plain(image, language) for image in images_of(samples / scan, folder, rendered=rendered))
+            "\n".join(
+                plain(image, model_for(language)) for image in images_of(samples / scan, folder, rendered=rendered)
+            )
             for rendered in ([True, False] if scan.endswith(".pdf") else [False])
         ]
         theirs = min(faults(truth, text) for text in tries)
@@ -120,15 +122,20 @@ def speed(samples: Path, folder: Path, count: int) -> None:
         prepared.append(prepare(grey, found, LANGUAGES["de"].letter))
         prepared[-1].image.save(folder / f"{number}.tif", dpi=(300, 300))
 
-    with ThreadPoolExecutor(cores()) as pool:
-        ways = {
-            "One single-threaded Tesseract, prepared images": lambda: [
-                plain(folder / f"{number}.tif", "de") for number in range(count)
-            ],
-            "Ours, the same prepared images": lambda: list(pool.map(read_prepared, prepared, repeat(model_for("de")))),
-            "Ours, from raw scans to layout and page images": lambda: list(read(book, "de", images=True)),
-        }
-        times = {title: timed(work) for title, work in ways.items()}
+    model = model_for("de")
+
+    def on_every_core() -> None:
+        with ThreadPoolExecutor(cores()) as pool:
+            list(pool.map(read_prepared, prepared, repeat(model)))
+
+    ways = {
+        "One single-threaded Tesseract, prepared images": lambda: [
+            plain(folder / f"{number}.tif", model) for number in range(count)
+        ],
+        "Ours, the same prepared images": on_every_core,
+        "Ours, from raw scans to layout and page images": lambda: list(read(book, "de", images=True)),
+    }
+    times = {title: timed(work) for title, work in ways.items()}
     print(f"| {count} pages, {cores()} cores | Pages a minute | Ratio | Processor seconds a page |\n|---|--:|--:|--:|")
     yardstick = next(iter(times.values()))[0]
     for title, (seconds, processor) in times.items():

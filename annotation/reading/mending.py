@@ -34,7 +34,7 @@ def mend(page: Page, prepared: Prepared, model: str) -> None:
     faulty = [row for row in _joined(rows, letter) if row.faulty]
     faulty = sorted(faulty, key=lambda row: row.box[0] - row.box[2])[:MOST_ROWS]
     crops = [_isolated(pixels, row.box) for row in faulty]
-    results = tesseract.run([image for image, _, _ in crops], model, tesseract.ONE_LINE)
+    results = tesseract.read_lines([image for image, _, _ in crops], model)
     block = max((line.block for line in page.lines), default=0)
     for row, (_, x, y), result in zip(faulty, crops, results, strict=True):
         words = [Word(w.text, _moved(w.box, x, y), w.confidence) for line in result.lines for w in line.words]

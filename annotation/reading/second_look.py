@@ -30,7 +30,7 @@ def look_again(page: Page, prepared: Prepared, model: str) -> None:
         )
     )[:MOST_NUMBERS]
     crops = [_crop(prepared.image, box, *view) for confidence, *_, box in doubtful for view in _views(confidence)]
-    results = iter(tesseract.run(crops, model, tesseract.ONE_LINE))
+    results = iter(tesseract.read_lines(crops, model))
     for confidence, n, position, _ in doubtful:
         words = page.lines[n].words
         words[position] = vote(words[position], [next(results) for _ in _views(confidence)])

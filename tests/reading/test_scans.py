@@ -1,12 +1,14 @@
 """Tesseract on invented print. This shows that each remedy works, not how accurate reading is."""
 
 import io
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from annotation.reading import ocr, ocr_problem, tesseract
+from annotation.reading.files import Unreadable
 from annotation.reading.layout import arrange
 from annotation.reading.mending import mend
 from annotation.reading.page import Line, Page, Word, enclosing
@@ -136,6 +138,24 @@ def test_a_line_that_tesseract_spoiled_is_read_again_whole(fault):
     page.lines += [Line(piece, enclosing(word.box for word in piece)) for piece in pieces]
     mend(page, prepared, "deu")
     assert [line.text for line in arrange(page).lines] == ENTRY
+
+
+def test_a_tesseract_that_dies_costs_one_page_and_none_outlives_its_thread():
+    if tesseract._version() < tesseract.STREAMS_SINCE:
+        pytest.skip("this Tesseract is started for each page")
+
+    def work():
+        lines = [scan(ENTRY[number : number + 1]).crop((70, 100, 840, 150)) for number in (1, 3)]
+        tesseract.read_lines(lines, "deu")
+        tesseract._line_readers.deu.process.kill()
+        with pytest.raises(Unreadable, match="stopped before the end"):
+            tesseract.read_lines(lines, "deu")
+        return [page.lines[0].text for page in tesseract.read_lines(lines, "deu")], tesseract._line_readers.deu.process
+
+    with ThreadPoolExecutor(1) as pool:
+        texts, process = pool.submit(work).result()
+    assert texts == [ENTRY[1], ENTRY[3]]
+    assert process.returncode is not None
 
 
 def test_columns_with_a_narrow_gutter_are_not_mended_into_one():
