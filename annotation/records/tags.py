@@ -28,9 +28,11 @@ RANGE_WORD = re.compile(r"\s*(?:à|auf|bis|to)\s*")
 # What shows that a number goes on beyond its tag.
 GOES_ON = re.compile(
     r"\d+|[.,']\d{3,}| \.\d{3}| (?:\d{3}(?![\d,]?\d)|0\d{2,})|,\d\d?\b"
+    r"| ?[^\W\d_]{1,2}(?: ?°)?[ .,']?0(?:0|\d\d)\d*|[OoQUlIS][.,']?\d{2,}"  # with a digit misread as a letter
     r"| ?(?:milli[oa]\w+|Milli[oa]\w+|Mio\b|Mill\.|Mrd\b|[万亿])"
 )
 BEGAN = re.compile(r"(?<![\d.,/-])(?!31\.)\d{1,3}(?:[ .,']\d{3})*[ .,']$|\d+$")
+BEGAN_MISREAD = re.compile(r"\d+[OoQUlIS]{1,2}[.,']?$")
 NO_AMOUNT = re.compile(r" ?Kuxe")  # shares in a mine, which have no par value
 UNIT_AFTER = re.compile(r"(?:\.—|\.-)? ?(?:de |d')?((?:[^\W\d]|[$£€.]){1,14})(?: ((?:[^\W\d]|\.){2,14}))?")
 UNIT_BEFORE = re.compile(r"(?:(?<![\w.])(?:[A-Za-z.]{1,6}|31\.)|[$£€]) ?$")
@@ -150,10 +152,12 @@ def _check_digits(tag: Tag, tagged: TaggedText, context: Context, failures: list
     text, spans, index = tagged.text, tagged.spans, tag.index
     limit = spans[index + 1].start if index + 1 < len(spans) else len(text)
     after = GOES_ON.match(text, tag.end, limit) if tag.printed[-1].isdigit() else None
-    before = None
+    before, earliest = None, max(spans[index - 1].end if index else 0, tag.start - 16)
     ahead = text[max(tag.start - 2, 0) : tag.start]
     if ahead[-1:].isdigit() or (ahead[:1].isdigit() and tag.printed[:3].isdigit() and not tag.printed[3:4].isdigit()):
-        before = BEGAN.search(text, max(spans[index - 1].end if index else 0, tag.start - 16), tag.start)
+        before = BEGAN.search(text, earliest, tag.start)
+    elif ahead[-1:] != " " and tag.printed[0].isdigit():
+        before = BEGAN_MISREAD.search(text, earliest, tag.start)
     found = None
     if after or before:
         whole = text[before.start() if before else tag.start : after.end() if after else tag.end]

@@ -82,12 +82,25 @@ def test_one_date_with_two_amounts_gives_two_rows():
         ("RM 1 [250 000|last-amount]", "cut-short"),
         ("RM [1|last-amount] .317.500", "cut-short"),
         ("RM [15|last-amount] Millionen", "cut-short"),
+        ("M. [75|last-amount]U.000", "cut-short"),
+        ("M. [3000|last-amount] Q00", "cut-short"),
+        ("M. [2|last-amount] G 000000", "cut-short"),
+        ("M. [90|last-amount] Ob ° 000", "cut-short"),
+        ("M. [1|last-amount]l50000", "cut-short"),
+        ("M. 1O[50000|last-amount]", "cut-short"),
+        ("M. 75U.[500|last-amount]", "cut-short"),
+        ("M. 75U [000|last-amount]", "unreadable"),
         ("[1000|last-amount] Kuxe", "unreadable"),
     ],
 )
 def test_part_of_a_number_or_a_count_of_mine_shares_gives_no_amount(markup, check):
     meaning = read(markup, GERMAN)
     assert (meaning.values, [found.check for found in meaning.failures]) == ((None,), [check])
+
+
+@pytest.mark.parametrize("rest", [" am 01.07.1913", " in 600 Aktien", " à 100", "M. 1913"])
+def test_a_short_word_after_an_amount_is_no_misread_digit(rest):
+    assert read("M. [600000|last-amount]" + rest, GERMAN).values == ("600000",)
 
 
 SHARES = "M. [%s|last-amount] in [500|share-number] à M. [1000|share-price] u. [100|share-number] à [200|share-price]"
