@@ -6,10 +6,10 @@ import pytest
 import torch
 
 from annotation.text import tagged
+from learning.core.augmentation import Swapper
 from learning.core.contest import Result, hold_out, recommend
 from learning.engines.neural import schedule
 from learning.engines.neural.head import Head
-from learning.engines.neural.swapping import Swapper
 from learning.engines.neural.windows import cut_windows, group_by_length, kept_tokens
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 from torch import Tensor, nn
 from transformers.modeling_utils import no_init_weights
 
+from learning.core.augmentation import Swapper
 from learning.core.batch import Batch
 from learning.engines import Lesson
 from learning.engines.neural.bilstm import BiLstmNetwork
@@ -24,7 +25,6 @@ from learning.engines.neural.pieces import Pieces, Vocabulary
 from learning.engines.neural.pretraining import pretrain
 from learning.engines.neural.recipe import Recipe, default_encoder
 from learning.engines.neural.schedule import FEWEST_PASSES, Schedule
-from learning.engines.neural.swapping import Swapper
 from learning.engines.neural.windows import Window, group_by_length
 
 PIECES = 300_000  # read in all, by default

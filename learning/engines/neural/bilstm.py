@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from learning.core.augmentation import Swapper
 from learning.core.batch import Batch
 from learning.engines import Lesson
 from learning.engines.neural.characters import CharacterModel, Shape
@@ -17,7 +18,6 @@ from learning.engines.neural.head import Head
 from learning.engines.neural.network import Network, text_to_read
 from learning.engines.neural.recipe import Recipe
 from learning.engines.neural.schedule import FEWEST_PASSES, Schedule
-from learning.engines.neural.swapping import Swapper
 from learning.engines.neural.windows import Window, cut_windows
 
 UNITS, RATE, BATCH = 64, 0.2, 8
