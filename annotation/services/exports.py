@@ -47,7 +47,9 @@ def tally(project: Project, selection: Selection) -> Tally:
     counts: Counter[str] = Counter()
     apart = out_of_scope = 0
     for type_id, document_id, state, unsettled, count in census(project):
-        if type_id not in (selection.types or [type_id]) or document_id not in (selection.documents or [document_id]):
+        if any(
+            some and pk not in some for pk, some in ((type_id, selection.types), (document_id, selection.documents))
+        ):
             out_of_scope += count
         elif unsettled:
             apart += count

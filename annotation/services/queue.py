@@ -21,9 +21,8 @@ def offered(user: User, scope: Scope) -> QuerySet[Section]:
     """This person's queue in a project or a section type, in order."""
     taken = Lease.objects.filter(expires__gt=timezone.now()).exclude(user=user)
     passed = Skip.objects.filter(expires__gt=timezone.now(), user=user)
-    free = scope.sections.all()
-    for few in (taken, passed, awaiting_another(user)):
-        free = free.exclude(pk__in=few.values("section"))
+    free = scope.sections.exclude(pk__in=taken.values("section")).exclude(pk__in=passed.values("section"))
+    free = free.exclude(pk__in=awaiting_another(user).values("section"))
     return free.filter(rank__isnull=False).order_by("rank", "pk")
 
 

@@ -133,7 +133,7 @@ class Reader:
                 by_entry[section.entry_id].append(section)
         return [self._listed(entry, by_entry[entry.pk]) for entry in entries]
 
-    def _listed(self, entry: Entry, sections: list[Section]) -> Listed:
+    def _listed(self, entry: Entry, sections: Sequence[Section]) -> Listed:
         chosen, left_out, founded = [], {}, None
         for section in sections:
             kind = self.types[section.type_id or 0]
