@@ -20,7 +20,7 @@ from typing import Any
 from installation import SETUPS, Installation, installation
 from reference import head, row
 from servers import until
-from team import Person, Team, scanned_book
+from team import Team, scanned_book
 
 # The feature, its page, and its address in the API.
 READS = [
@@ -37,6 +37,7 @@ READS = [
     ("Agreement", "/projects/1/agreement/", "types/1/agreement/"),
     ("What a dataset holds", "/projects/1/datasets/", "projects/1/records/coverage/"),
 ]
+STATES = ["queued", "waiting", "accepted", "verified"]
 Measured = Iterator[tuple[str, str, float]]
 
 
@@ -49,46 +50,48 @@ def seconds(action: Callable[..., object], *arguments: Any, times: int = 1) -> f
     return statistics.median(taken)
 
 
-def over_http(admin: Person, sections: Path, freeze: bool) -> Measured:
-    def get(path: str) -> bytes:
-        response = admin.ask("GET", path)
-        assert response.status_code == 200, (path, response.status_code)
-        return response.content
+def features(site: Installation, sections: Path) -> Measured:
+    admin = Team(site.address, 0).admin
 
-    def finish(path: str, content: dict[str, Any]) -> None:
-        started = admin.api("POST", path, **content)
-        job = f"jobs/{started.get('job', started)['id']}/"
-        until(path, lambda: not admin.api("GET", job)["active"], seconds=3600, every=0.05)
-        assert admin.api("GET", job)["state"] == "done", admin.api("GET", job)
+    def get(path: str, into: Path = Path(os.devnull)) -> None:
+        with admin.ask("GET", path, stream=True) as response, into.open("wb") as file:
+            assert response.status_code == 200, (path, response.status_code)
+            file.writelines(response.iter_content(1 << 20))
 
     def job(path: str, **content: Any) -> float:
-        taken = seconds(finish, path, content)
         until("idle workers", lambda: not admin.api("GET", "projects/1/jobs/?active=true")["count"], 3600)
-        return taken
+        began, started = time.perf_counter(), admin.api("POST", path, **content)
+        address = f"jobs/{started.get('job', started)['id']}/"
+        while (found := admin.api("GET", address))["active"]:
+            time.sleep(min(0.02 + (time.perf_counter() - began) / 100, 0.5))  # asking takes the worker's processor
+        assert found["state"] == "done", found
+        return time.perf_counter() - began
 
     yield "Compare editions", "API", job("projects/1/matches/", json={})
-    yield "Round", "API", seconds(finish, "types/1/rounds/", {})
+    yield "Round", "API", job("types/1/rounds/")
     for feature, page, address in READS:
         yield feature, "page", seconds(get, page, times=5)
         yield feature, "API", seconds(get, f"/api/{address}", times=5)
     yield "Similar sections", "API", seconds(get, "/api/sections/500/similar/", times=5)
-    yield "Records as CSV", "page", seconds(get, "/projects/1/records.csv?status=queued&status=waiting&status=accepted")
-    export = "/api/projects/1/export/?format=jsonl&state=queued&state=waiting&state=accepted&state=verified"
-    yield "Export", "API", seconds(lambda: sections.write_bytes(get(export)))
-    everything = {"name": "all", "status": ["queued", "waiting", "accepted", "verified"]}
-    if freeze:
-        yield "Freeze, five formats", "API", job("projects/1/datasets/", json=everything)
+    yield "Records as CSV", "page", seconds(get, "/projects/1/records.csv?status=" + "&status=".join(STATES))
+    yield (
+        "Export",
+        "API",
+        seconds(get, "/api/projects/1/export/?format=jsonl&state=" + "&state=".join(STATES), sections),
+    )
+    yield from by_command(site, sections)
+    yield "Freeze, five formats", "API", job("projects/1/datasets/", json={"name": "all", "status": STATES})
     yield "Upload and read 6 scans", "API", job("projects/1/documents/", files={"files": scanned_book(6)})
+    # Last, so that the run need not wait for the round that follows it.
     other = admin.api("POST", "projects/", json={"name": "Import", "preset": "desfosses"})["id"]
     upload = {"files": {"files": (sections.name, sections.read_bytes())}, "data": {"confirmed": "true"}}
-    yield "Import", "API", seconds(finish, f"projects/{other}/imports/", upload)
-    until("its round", lambda: not admin.api("GET", f"projects/{other}/jobs/?active=true")["count"], 3600)
+    yield "Import", "API", job(f"projects/{other}/imports/", **upload)
 
 
 def by_command(site: Installation, sections: Path) -> Measured:
     def run(*arguments: str | Path) -> None:
-        done = site.web.run("-m", "workbench", *arguments)
-        assert not done.returncode, done.stderr
+        command = [sys.executable, "-m", "workbench", *arguments]
+        subprocess.run(command, env=site.web.environment, stdout=subprocess.DEVNULL, check=True)
 
     scan = sections.with_name("page.txt")
     scan.write_text("FORGES DE VALBRUNE\nCAPITAL SOCIAL : 2.000.000 de fr.\n")
@@ -97,8 +100,8 @@ def by_command(site: Installation, sections: Path) -> Measured:
         "`extract`, one entry": ["extract", scan, "--preset", "desfosses"],
         "`tag`": ["tag", sections, "--preset", "desfosses", "--type", "capital"],
         "`convert` to CoNLL": ["convert", sections, "--to", "conll"],
-        "`backup`, twice the sections": ["backup", sections.with_name("backup.zip")],
-        "`verify`, twice the sections": ["verify"],
+        "`backup`": ["backup", sections.with_name("backup.zip")],
+        "`verify`": ["verify"],
     }
     for feature, arguments in commands.items():
         yield feature, "command", seconds(run, *arguments)
@@ -109,11 +112,10 @@ def measure(size: int, options: argparse.Namespace) -> dict[tuple[str, str], flo
         folder = Path(scratch)
         folder.chmod(0o711)  # PostgreSQL may run as another user
         with installation(options.setup, folder, folder, size, options.port) as site:
-            admin, sections, found = Team(site.address, 0).admin, folder / "sections.jsonl", {}
-            for steps in over_http(admin, sections, size <= options.freeze_up_to), by_command(site, sections):
-                for feature, way, taken in steps:
-                    print(f"{size:,}: {feature}, {way}: {taken:.3f} s", file=sys.stderr)
-                    found[feature, way] = taken
+            found = {}
+            for feature, way, taken in features(site, folder / "sections.jsonl"):
+                print(f"{size:,}: {feature}, {way}: {taken:.3f} s", file=sys.stderr)
+                found[feature, way] = taken
             return found
 
 
@@ -123,7 +125,7 @@ def beside_yardsticks(reference: str) -> None:
         ["tagging_speed.py", reference],
         ["rounds.py", reference],
         ["ocr.py", reference, "--only", "speed", "--pages", "24"],
-        ["lists.py"],
+        ["lists.py", "--sizes", "200000"],
         ["exchange.py", reference, "--sizes", "50000"],
         ["review.py", "--shared", reference, "--sizes", "0", "1000", "200000", *studio],
     ):
@@ -136,13 +138,11 @@ if __name__ == "__main__":
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 20_000, 200_000], help="at least 1,000 each")
     parser.add_argument("--setup", choices=SETUPS, default="sqlite")
     parser.add_argument("--yardsticks", metavar="REFERENCE_FOLDER")
-    parser.add_argument("--freeze-up-to", type=int, default=20_000, help="sections; freezing is the slowest step")
     parser.add_argument("--port", type=int, default=8760)
     options = parser.parse_args()
     columns = [measure(size, options) for size in options.sizes]
     head("Seconds", "Through", *(f"{size:,} sections" for size in options.sizes))
     for key in columns[0]:
-        times = [column.get(key) for column in columns]
-        row(*key, *(taken and f"{taken:.{3 if taken < 1 else 1}f}" for taken in times))
+        row(*key, *(f"{column[key]:.{3 if column[key] < 1 else 1}f}" for column in columns))
     if options.yardsticks:
         beside_yardsticks(options.yardsticks)
