@@ -1,6 +1,7 @@
 """BERT-CRF (Zhu et al.), on any Hugging Face encoder."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Self
 
 import msgspec
@@ -18,8 +19,9 @@ from learning.engines.neural.bilstm import BiLstmNetwork
 from learning.engines.neural.encoders import load_pretrained
 from learning.engines.neural.engine import NeuralEngine
 from learning.engines.neural.fitting import Examples, descend
-from learning.engines.neural.hardware import device, mixed_precision
+from learning.engines.neural.hardware import device, mixed_precision, reads_in_integers
 from learning.engines.neural.head import Head
+from learning.engines.neural.integers import in_integers
 from learning.engines.neural.network import Network, text_to_read
 from learning.engines.neural.pieces import Pieces, Vocabulary
 from learning.engines.neural.pretraining import pretrain
@@ -42,7 +44,7 @@ class Settings(Struct, frozen=True):
 class BertNetwork(Network):
     name = "bert"
     settings_type = Settings
-    reading_size = 2048
+    reading_size = 1024
 
     def __init__(self, labels: Sequence[str], settings: Settings, encoder: Any = None) -> None:
         super().__init__()
@@ -91,16 +93,21 @@ class BertNetwork(Network):
             {"params": [self.head.transitions], "lr": 1e-2},
         ]
         self.train()
+        vars(self).pop("reader", None)
         steps = schedule.run(steps_of_pass, passes)
         descend(torch.optim.AdamW(groups, fused=True), steps, lambda step: Examples.loss(*step), clip=1)
 
     def prepare(self, batch: Batch) -> Pieces:
         return Pieces(batch, self.settings.vocabulary, self.splitter)
 
+    @cached_property
+    def reader(self) -> Any:
+        return in_integers(self.encoder) if reads_in_integers() else self.encoder
+
     def forward(self, prepared: Pieces, windows: Sequence[Window]) -> Tensor:
-        padded = prepared.pad(windows)
+        padded, encoder = prepared.pad(windows), self.encoder if self.training else self.reader
         with mixed_precision():
-            vectors = self.encoder(input_ids=padded.ids, attention_mask=padded.mask).last_hidden_state
+            vectors = encoder(input_ids=padded.ids, attention_mask=padded.mask).last_hidden_state
         starts = padded.counts.cumsum(0) - padded.counts
         return self.head(nn.functional.embedding_bag(padded.places, vectors.flatten(0, 1).float(), starts, mode="mean"))
 

@@ -19,5 +19,11 @@ def has_bf16() -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16") and torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
+def reads_in_integers() -> bool:
+    """Whether a trained encoder is best run in 8-bit integers. oneDNN has fast kernels for them from AVX2 on."""
+    able = torch.cpu.get_capabilities().get("avx2") and torch.backends.mkldnn.is_available()
+    return bool(able) and device().type == "cpu" and not has_bf16()
+
+
 def mixed_precision() -> torch.autocast:
     return torch.autocast(device().type, torch.bfloat16, enabled=has_bf16())
