@@ -62,6 +62,14 @@ def test_pointing_lights_text_scan_and_table_and_the_scan_follows_a_correction(p
     expect(page.locator("#scan svg").first).to_have_attribute("viewBox", "0 0 900 1300")
 
 
+def test_a_tag_in_a_line_of_chinese_lights_only_its_own_characters_on_the_scan(project, desk_at):
+    page = desk_at(scanned_section(project, "于10日[增资|chg-date]五万")).page
+    expect(page.locator("#scan rect")).to_have_count(3)
+    frames = page.locator("#scan rect").evaluate_all("all => all.map(one => one.x.baseVal.value)")
+    assert (frames[1] - frames[0]) / (frames[2] - frames[1]) == pytest.approx(3 / 2, abs=0.01)
+    expect(page.locator("#scan rect.tagged")).to_have_attribute("data-start", "4")
+
+
 def test_a_viewer_reads_but_changes_nothing(project, viewer, desk_at):
     desk = desk_at(scanned_section(project, "Capital [500|last-amount] fr."), viewer)
     desk.click("500")

@@ -1,7 +1,7 @@
 // The scan, cropped to the section.
 
 import { $, fill, html, placed, say, svg } from "./dom.js";
-import { hueOf, overlap, state } from "./state.js";
+import { hueOf, overlap, printed, state } from "./state.js";
 
 const KEPT_PAGES = 5;
 const LARGEST_CANVAS = 4096;
@@ -97,13 +97,26 @@ export function drawScan() {
   drawBoxes();
 }
 
+/** Chinese has no spaces, so a box may hold a whole line. It is cut at the marks, by its characters' even widths. */
+function parts(box, work, marks) {
+  const [start, end, page, left, top, right, bottom] = box;
+  if (!/\p{Script=Han}/u.test(printed(work, { start, end }))) return [box];
+  const reach = (to) => work.characters.slice(start, to).reduce((sum, sign) => sum + (sign > "\u2000" ? 2 : 1), 0);
+  const x = (at) => left + ((right - left) * reach(at)) / reach(end);
+  const inside = marks.flatMap((mark) => [mark.start, mark.end]).filter((at) => start < at && at < end);
+  const edges = [...new Set([start, ...inside, end])].sort((a, b) => a - b);
+  return edges.slice(1).map((to, index) => [edges[index], to, page, x(edges[index]), top, x(to), bottom]);
+}
+
 export function drawBoxes() {
   const { work, selection } = state;
+  const marks = selection ? [...work.tags, selection] : work.tags;
   for (const group of $("scan").querySelectorAll("g")) {
     const [x, y, width, height] = group.ownerSVGElement.getAttribute("viewBox").split(" ").map(Number);
     const inView = ([, , page, left, top, right, bottom]) =>
       page === Number(group.dataset.page) && left < x + width && right > x && top < y + height && bottom > y;
-    const boxes = work.boxes.filter(inView).map(([start, end, , left, top, right, bottom]) => {
+    const shown = work.boxes.filter(inView).flatMap((box) => parts(box, work, marks));
+    const boxes = shown.map(([start, end, , left, top, right, bottom]) => {
       const tag = work.tags.find((tag) => overlap(tag, { start, end }));
       const looks = [
         tag && `tagged ${hueOf(tag.label)}`,
