@@ -12,6 +12,7 @@ def insert(model: type[Model], fields: str, rows: Iterable[Sequence[Any]], *, un
     """Many rows in one prepared statement, five times as fast as bulk_create. Other fields get their defaults."""
     named: list[Any] = [model._meta.get_field(name) for name in fields.split()]
     rest = [field for field in model._meta.concrete_fields if field not in named and not field.primary_key]
+    rest = [field for field in rest if field.has_default() or not field.null]  # sqlite3 is slow to bind None
     defaults = tuple(
         field.get_db_prep_save(
             timezone.now() if getattr(field, "auto_now_add", False) else field.get_default(), connection

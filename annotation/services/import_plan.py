@@ -74,7 +74,7 @@ class Plan:
         if not name and section.entry and section.status and not section.tagged.spans:
             return ""  # exported as a section of no type
         name = name or self.fallback
-        key = self.type_named(name) or slugify(name)[:60] or NEW_TYPE
+        key = name if name in self.tagsets else self.type_named(name) or slugify(name)[:60] or NEW_TYPE
         if key not in self.tagsets:
             self.tagsets[key] = TagSet(key, name[:100])
         return key

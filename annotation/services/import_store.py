@@ -2,8 +2,8 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import IO, Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import msgspec
 from django.db import transaction
@@ -68,7 +68,7 @@ class Row(Struct, array_like=True, gc=False):
     failed: str
 
 
-ROW = msgspec.json.Decoder(Row)
+LOT = msgspec.msgpack.Decoder(list[Row])
 
 
 def store(upload: Import, sections: Iterable[SectionData], report: Callable[[int, int], None]) -> None:
@@ -77,7 +77,8 @@ def store(upload: Import, sections: Iterable[SectionData], report: Callable[[int
     counts: Counter[str] = Counter()
     total = (upload.preview or {})["sections"]
     with tempfile.TemporaryFile() as spool:
-        _prepare(upload, plan, sections, spool, counts, lambda done: report(done, total))
+        rows = _prepare(upload, plan, sections, counts, lambda done: report(done, total))
+        sizes = [spool.write(msgspec.msgpack.encode(lot)) for lot in batches(rows, AT_A_TIME)]
         report(total, total)
         spool.seek(0)
         with transaction.atomic():
@@ -85,9 +86,9 @@ def store(upload: Import, sections: Iterable[SectionData], report: Callable[[int
             if not Import.objects.filter(pk=upload.pk, result__isnull=True).update(result={}):
                 return
             writer = Writer(upload, plan, counts)
-            for rows in batches(map(ROW.decode, spool), AT_A_TIME):
-                writer.add([row for row in rows if row.known is None])
-                writer.tag_known([row for row in rows if row.known is not None])
+            for lot in map(LOT.decode, map(spool.read, sizes)):
+                writer.add([row for row in lot if row.known is None])
+                writer.tag_known([row for row in lot if row.known is not None])
             documents = [document.pk for document in writer.documents.values()]
             Import.objects.filter(pk=upload.pk).update(result={**counts, "documents": documents})
             key = f"index:{upload.pk}"
@@ -109,10 +110,9 @@ def _prepare(
     upload: Import,
     plan: Plan,
     sections: Iterable[SectionData],
-    spool: IO[bytes],
     counts: Counter[str],
     report: Callable[[int], None],
-) -> None:
+) -> Iterator[Row]:
     recogniser, currencies = Recogniser(upload.project), upload.project.units
     entries: dict[object, int] = {}
     for done, section in enumerate(sections):
@@ -134,7 +134,7 @@ def _prepare(
         title, doubts = section.extra.pop(DOCUMENT, ""), section.extra.pop(REVIEW_NOTES, [])
         edition = (str(title or plan.choices.title or upload.name)[:300], language, year)
         named = section.entry or section.company
-        row = Row(
+        yield Row(
             known and known.pk,
             edition,
             entries.setdefault((edition, named, section.company) if named else done, len(entries)),
@@ -151,7 +151,6 @@ def _prepare(
             "\n".join(map(str, doubts)) if isinstance(doubts, list) else str(doubts),
             **copied,
         )
-        spool.write(msgspec.json.encode(row) + b"\n")
 
 
 class Writer:

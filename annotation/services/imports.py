@@ -9,7 +9,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import msgspec
@@ -21,15 +21,16 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from annotation.formats import read_sections
-from annotation.formats.bundle import Member, unpacked
 from annotation.formats.notes import Notes
 from annotation.formats.retagging import read_known, retag_sections
+from annotation.formats.source import CHUNK
 from annotation.models import Import, Job, Project, SectionType, State
 from annotation.services import jobs
 from annotation.services.documents import delete_folder
 from annotation.services.exports import sections_of
 from annotation.services.import_plan import REVIEW_NOTES, Choices
 from annotation.services.import_store import store
+from annotation.services.local_copies import local_copy
 from annotation.text import InputError, SectionData
 
 SHOWN = 5  # sections in the preview
@@ -121,7 +122,10 @@ def run_import(job: Job, pk: int, confirmed: bool) -> None:
 
 def stage(upload: Import, job: Job) -> None:
     notes = Notes()
-    with unpacked(Member(upload.name, upload.file.open)) as path, tempfile.TemporaryFile() as staged:
+    stored = PurePosixPath(upload.file.name or "")
+    with local_copy(str(stored.parent)) as copy, tempfile.TemporaryFile(buffering=CHUNK) as staged:
+        copy.fetch([stored.name])
+        path = copy.folder / stored.name
         if upload.values_for:
             sections = _retagged(upload, upload.values_for, path, notes)
         else:
