@@ -44,7 +44,7 @@ class Settings(Struct, frozen=True):
 class BertNetwork(Network):
     name = "bert"
     settings_type = Settings
-    reading_size = 1024
+    reading_size = 1024 if reads_in_integers() else 2048  # where products are slow, padding costs more than calls
 
     def __init__(self, labels: Sequence[str], settings: Settings, encoder: Any = None) -> None:
         super().__init__()
