@@ -47,9 +47,8 @@ def tally(project: Project, selection: Selection) -> Tally:
     counts: Counter[str] = Counter()
     apart = out_of_scope = 0
     for type_id, document_id, state, unsettled, count in census(project):
-        if any(
-            some and pk not in some for pk, some in ((type_id, selection.types), (document_id, selection.documents))
-        ):
+        other_type = selection.types and type_id not in selection.types
+        if other_type or (selection.documents and document_id not in selection.documents):
             out_of_scope += count
         elif unsettled:
             apart += count
